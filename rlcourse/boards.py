@@ -11,6 +11,8 @@ from matplotlib.axes import Axes
 
 from rlcourse.envs.games import EMPTY, InARow
 from rlcourse.plots import style
+from rlcourse.plots.descriptions import describe_as
+from rlcourse.plots.wording import by_rows
 
 
 def draw_board(
@@ -33,6 +35,9 @@ def draw_board(
             ax.text(x, y, style.short(numbers[cell]), ha="center", va="center")
     ax.set(title=title, aspect="equal", xlim=(-0.02, size + 0.02), ylim=(size + 0.02, -0.02))
     ax.set_axis_off()
+    empty = {cell: f"empty, {style.short(value)}" for cell, value in numbers.items()}
+    words = [empty.get(cell, "empty") if mark == EMPTY else mark for cell, mark in enumerate(state)]
+    describe_as(ax, f"A board, from the top left. {by_rows(np.reshape(words, (size, size)))}")
 
 
 class Match(ipywidgets.VBox):

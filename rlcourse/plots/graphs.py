@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from rlcourse.mdp import MDP
 from rlcourse.plots import style
+from rlcourse.plots.descriptions import describe_as
+from rlcourse.plots.wording import counted, number
 from rlcourse.truth import as_probabilities
 
 MAX_STATES = 8
@@ -41,7 +43,26 @@ def graph(
     ax.set(xlim=(-0.5, mdp.n_states - 0.5), ylim=(min(heights) - 0.14, max(heights) + 0.1))
     ax.set(aspect="equal", title=title)
     ax.set_axis_off()
+    describe_as(ax, _in_words(mdp, taken))
     return ax
+
+
+def _in_words(mdp: MDP, taken: np.ndarray) -> str:
+    names = [name if name != str(s) else f"state {s}" for s, name in enumerate(mdp.state_names)]
+    sentences = [f"A graph of {counted(mdp.n_states, 'state')}: {', '.join(names)}."]
+    for s, name in enumerate(names):
+        if mdp.terminal[s]:
+            sentences.append(f"The episode ends in {name}.")
+            continue
+        for a, action in enumerate(mdp.action_names):
+            outcomes = ", or ".join(
+                f"to {names[t]} with chance {number(mdp.P[s, a, t])} "
+                f"and reward {number(mdp.R[s, a, t])}"
+                for t in np.flatnonzero(mdp.P[s, a])
+            )
+            unused = "" if taken[s, a] else ", which the policy never takes,"
+            sentences.append(f"From {name}, action “{action}”{unused} leads {outcomes}.")
+    return " ".join(sentences)
 
 
 def _look(action: int) -> dict:

@@ -8,6 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from rlcourse.plots import style
+from rlcourse.plots.descriptions import describe_as
+from rlcourse.plots.wording import number, plain, span
 
 
 def curves(
@@ -38,7 +40,9 @@ def curves(
         (line,) = ax.plot(steps, runs.mean(axis=0), label=label)
         if len(runs) > 1:
             low, high = np.percentile(runs, [10, 90], axis=0)
-            ax.fill_between(steps, low, high, color=line.get_color(), alpha=0.18, linewidth=0)
+            band = ax.fill_between(steps, low, high, color=line.get_color(), alpha=0.18, lw=0)
+            ends = f"{number(low[-1])} to {number(high[-1])}"
+            describe_as(band, f"It is the mean of {len(runs)} runs, whose band ends at {ends}.")
     for axis in log:
         ax.set(**{f"{axis}scale": "log"})
     return _finish(ax, reference, xlabel=xlabel, ylabel=ylabel, title=title)
@@ -58,13 +62,15 @@ def bars(
     runs = [np.atleast_1d(values) for values in heights.values()]
     drawn = ax.bar(list(heights), [run.mean() for run in runs], color=style.SKY, width=0.6)
     if any(run.min() < 0 for run in runs):
-        ax.axhline(0, color=style.INK, linewidth=0.8)
+        describe_as(ax.axhline(0, color=style.INK, linewidth=0.8), "")
     if all(len(run) == 1 for run in runs):
-        ax.bar_label(drawn, fmt=style.short, padding=2)
+        for label in ax.bar_label(drawn, fmt=style.short, padding=2):
+            describe_as(label, "")
         ax.margins(y=0.12)
-    for place, run in enumerate(runs):
+    for place, (name, run) in enumerate(zip(heights, runs)):
         if len(run) > 1:
-            ax.scatter(place + np.linspace(-0.2, 0.2, len(run)), run, s=10, color=style.INK)
+            dots = ax.scatter(place + np.linspace(-0.2, 0.2, len(run)), run, s=10, color=style.INK)
+            describe_as(dots, f"The {len(run)} runs of “{plain(name)}” give {span(run)}.")
     return _finish(ax, reference, xlabel=xlabel, ylabel=ylabel, title=title)
 
 

@@ -5,6 +5,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from rlcourse.plots import style
+from rlcourse.plots.descriptions import describe_as
+from rlcourse.plots.wording import number
 
 LEFT, RIGHT, GOAL, TOP_SPEED = -1.2, 0.6, 0.5, 0.07
 
@@ -23,6 +25,11 @@ def draw_car(state: ArrayLike, ax: Axes | None = None) -> Axes:
     ax.quiver(position, height + 0.25, velocity, 0, scale=0.5, width=0.006, color=style.INK)
     ax.set(xlim=(LEFT - 0.05, RIGHT + 0.05), ylim=(-1.15, 1.6), yticks=[])
     ax.set(xlabel="position", ylabel="height")
+    describe_as(
+        ax,
+        f"A car in a valley, at position {number(position)} with velocity {number(velocity)}. "
+        f"The valley's floor is at −0.52, and the flag is on the right hill, at {GOAL}.",
+    )
     return ax
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rlcourse.plots import style
+from rlcourse.plots.descriptions import describe_as
 
 STANDS = ((0, 0), (0, 4), (4, 0), (4, 3))  # (row, column)
 
@@ -24,3 +25,10 @@ def draw_taxi(state: int) -> None:
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=0.6, labelspacing=1)
     ax.set(xlim=(-0.52, 4.52), ylim=(4.52, -0.52), aspect="equal")
     ax.set_axis_off()
+    stands = [f"at row {y}, column {x}" for y, x in STANDS]
+    describe_as(
+        ax,
+        f"Streets of 5 rows and 5 columns. The taxi is at row {row}, column {column}. "
+        f"The passenger is {(*stands, 'in the taxi')[passenger]}, "
+        f"and the destination is {stands[destination]}.",
+    )
