@@ -17,6 +17,7 @@ dependencies:
   - nbformat>=5.10
   - numpy>=2.0
   - packaging>=23
+  - pillow>=10.1
   - platformdirs>=4.2
   - psutil>=5.9
   - scipy>=1.13

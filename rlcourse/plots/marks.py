@@ -158,7 +158,8 @@ class Marks:
         return f"Values{name}: {middles}, with error bars {listed(said)}."
 
     def _image(self, image: AxesImage | QuadMesh) -> str:
-        values: np.ma.MaskedArray = np.ma.masked_invalid(image.get_array()).astype(float)
+        values: np.ma.MaskedArray = np.ma.array(image.get_array(), dtype=float)
+        values = np.ma.masked_array(values, ~np.isfinite(values.data))
         size = f"{counted(values.shape[0], 'row')} and {counted(values.shape[1], 'column')}"
         if values.ndim == 3:
             return f"A colour picture of {size}."
