@@ -13,6 +13,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from autograder.name_lists import counted
+
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _LIST = re.compile(r"<!-- *rubric *\n(.*?)\s*-->", re.S)
 _SENTENCE = re.compile(r"\bRubric[*_]*:[*_]*\s*(.+?)\.?[*_]*(?:\n\s*\n|\s*$)", re.S | re.I)
@@ -26,7 +28,7 @@ class RubricItem(NamedTuple):
 
 def sentence(items: Iterable[RubricItem]) -> str:
     first, *rest = items
-    opening = f"{first.points:g} point{'s' * (first.points != 1)} for {first.text}"
+    opening = f"{counted(first.points, 'point')} for {first.text}"
     others = [f"{item.points:g} for {item.text}" for item in rest]
     return f"*Rubric: {'; '.join([opening, *others])}.*"
 

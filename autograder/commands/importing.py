@@ -10,7 +10,7 @@ import click
 from autograder import lms
 from autograder.commands import options
 from autograder.errors import Problem
-from autograder.name_lists import first_few
+from autograder.name_lists import counted, first_few
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
@@ -57,9 +57,7 @@ def groups(
 
     found = declare_groups(course, Source(file, sheet), assignment, chosen)
     count, scope = len(set(found.membership.values())), assignment or "the course"
-    click.echo(
-        f"{count} group{'s' * (count != 1)} of {len(found.membership)} students, for {scope}."
-    )
+    click.echo(f"{counted(count, 'group')} of {len(found.membership)} students, for {scope}.")
     if count and found.alone:
         click.echo(f"In no group: {first_few(found.alone)}")
     _tell(found.notes)

@@ -15,6 +15,7 @@ from autograder.editing import score_changes
 from autograder.errors import Problem
 from autograder.grading.spec import GradingSpec
 from autograder.grading.submission import read_files
+from autograder.marking.rescoring import rescore_ticks
 from autograder.releasing import release
 from autograder.releasing.handouts import explain_held_back
 from autograder.releasing.history import load_releases
@@ -97,6 +98,7 @@ def release_and_regrade(
             release.release(course, assignment)
             if is_graded:
                 tally = grade_assignment(course, assignment)
+            rescore_ticks(course, assignment)
             if _spec_digest(course, assignment) != earlier:
                 tally.not_graded |= _outdate_absent_work(course, assignment)
         lines = _describe_release(course, assignment)

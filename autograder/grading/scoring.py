@@ -1,16 +1,17 @@
 """Turn a run into marks, and into the notebook that formgrader shows."""
 
 import copy
-import hashlib
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from autograder.digests import short_digest
 from autograder.grading import sanitizing
 from autograder.grading.counted_copy import with_counted_copies
+from autograder.grading.own_cells import OwnCells
 from autograder.grading.spec import digest_files
 from autograder.grading.submission import Files
 from rlcourse import cells
@@ -32,7 +33,7 @@ class Mark(NamedTuple):
     score: float | None  # None waits for a marker, or means that the cell carries no points
     comment: str | None
     answer: str  # a digest, which tells whether a mark given by hand is of this very answer
-    context: str = ""  # the same for what a marker reads with it: nearby cells, and documents
+    context: str = ""  # the same for what a marker reads with it: other cells, and documents
 
 
 def score(
@@ -51,15 +52,13 @@ def score(
     matched_cells = [
         p for p in with_counted_copies(matched_cells, master["cells"], run) if p.repeats is None
     ]
-    handed_out = {cell["source"].strip() for cell in master["cells"]}
     ran, documents_digest = as_cells(matched_cells, master["cells"], tests), digest_files(documents)
-    own = {i for i, cell in enumerate(ran) if _is_own_work(cell, handed_out)}
-    shown, marks = [], {}
+    shown = [_page_cell(matched_cells[index], cell, index) for index, cell in enumerate(ran)]
+    own, marks = OwnCells(shown, master["cells"]), {}
     answer = ""  # the digest of the latest answer
     in_doubt = False  # once a cell does not finish, those below may lack what it should have made
-    for index, (matched, cell) in enumerate(zip(matched_cells, ran)):
+    for index, (matched, cell, page) in enumerate(zip(matched_cells, ran, shown)):
         name, reply = cells.grade_id(cell), replies.get(matched)
-        page = _page_cell(matched, name or f"cell-{index}", cell["metadata"])
         if cells.is_check(cell):
             hidden = cell["source"].strip() != matched.source.strip()
             tries = [reply, *(other for check, other in repeats if check == matched.origin)]
@@ -73,11 +72,8 @@ def score(
                 saved = sanitizing.saved_outputs(matched.saved)
                 page["outputs"] += [sanitizing.stream(AS_SAVED), *saved] if saved else []
         if name and not cells.is_check(cell):
-            nearby = [
-                _content(matched_cells[i])
-                for i in _neighbours(ran, index, matched.lost)
-                if i in own
-            ]
+            around = own.around(index) if "points" in cells.marks(cell) else []
+            nearby = [_content(matched_cells[i]) for i in around]
             context = _digest([documents_digest, nearby]) if documents or nearby else ""
             marks[name] = Mark(None, None, "", context)
             if cells.is_answer(cell) and matched.origin is not None:
@@ -85,24 +81,8 @@ def score(
                 marks[name] = Mark(
                     *_manual_score(matched_cells, index, stub, bool(documents)), answer, context
                 )
-        shown.append(page)
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": master["metadata"], "cells": shown}
     return notebook, marks
-
-
-def _is_own_work(cell: Cell, handed_out: set[str]) -> bool:
-    source = cell["source"].strip()
-    is_ours = source in handed_out or cells.is_unedited(cell) or cells.is_check(cell)
-    return bool(source) and not (is_ours or source.startswith(cells.COLLABORATORS))
-
-
-def _neighbours(notebook: list[Cell], index: int, is_lost: bool) -> Iterator[int]:
-    """The positions on each side of an answer, as far as the next answer.
-
-    If the answer's cell was not found, the answer could be anywhere, so all positions are given.
-    """
-    for side in (reversed(range(index)), range(index + 1, len(notebook))):
-        yield from takewhile(lambda i: is_lost or not cells.is_answer(notebook[i]), side)
 
 
 def _content(matched: MatchedCell) -> list[Any]:
@@ -111,7 +91,7 @@ def _content(matched: MatchedCell) -> list[Any]:
 
 def _digest(content: Any) -> str:
     """Digest an answer with its pictures. Courses store this, so the recipe must never change."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
+    return short_digest(json.dumps(content, sort_keys=True))
 
 
 def _manual_score(
@@ -143,8 +123,11 @@ def _manual_score(
     return 0, "No response."
 
 
-def _page_cell(matched: MatchedCell, cell_id: str, metadata: dict[str, Any]) -> Cell:
-    page: Cell = {"id": cell_id[:64], "metadata": copy.deepcopy(metadata), "source": matched.source}
+def _page_cell(matched: MatchedCell, ran: Cell, index: int) -> Cell:
+    """A lesson's cell keeps the part of its id by which `cells.is_unedited` knows it."""
+    stem = cells.digest(ran["source"].strip()) if cells.is_unedited(ran) else "cell"
+    cell_id, metadata = cells.grade_id(ran) or f"{stem}-{index}", copy.deepcopy(ran["metadata"])
+    page: Cell = {"id": cell_id[:64], "metadata": metadata, "source": matched.source}
     if matched.kind == "code":
         return page | {"cell_type": "code", "execution_count": None, "outputs": []}
     if attachments := sanitizing.attachments(matched.saved):

@@ -41,7 +41,7 @@ def write_report(course: Course, assignment: str) -> Path:
     answers = {student: written.answers for student, written in work.items()}
     fingerprints, published = Fingerprinter(starter), published_answers(course, assignment)
     clusters, n_blocked_by_helper = summary.clusters(graded, work)
-    marking = Marking(course, assignment) if load_record(course, assignment).answers else None
+    marking = Marking(term, assignment) if load_record(course, assignment).answers else None
     page = render(
         "report.html",
         title=course.settings.title,

@@ -11,7 +11,7 @@ from autograder.marking.page import pages
 from autograder.marking.record import FORMGRADER
 from autograder.marking.scores import Marking
 from autograder.marking.sharing import Job, jobs_for, share_out
-from autograder.name_lists import first_few
+from autograder.name_lists import counted, first_few
 from autograder.term.known_students import everyone
 from autograder.term.roster import safe_id
 from autograder.term.standings import GRADED, NOT_GRADED, Standings
@@ -36,7 +36,7 @@ def hand_out(course: Course, assignment: str, markers: list[str], student: str |
 
     With `student`, they hold all of that student's answers, marked or not.
     """
-    marking = Marking(course, assignment)
+    marking = Marking(Standings(course), assignment)
     if not marking.questions:
         raise Problem(f"{assignment} has no question that is marked by hand.")
     answers = _of_one(marking, student) if student else _waiting(marking)
@@ -49,7 +49,7 @@ def hand_out(course: Course, assignment: str, markers: list[str], student: str |
             if own := [job for job in jobs if marker in job.markers]:
                 paths = _write(marking, f"{stem}-{safe_id(marker)}", marker, own)
                 lines.append(
-                    f"{marker}: {_count(len(own), 'answer')} in {', '.join(map(str, paths))}"
+                    f"{marker}: {counted(len(own), 'answer')} in {', '.join(map(str, paths))}"
                 )
             elif jobs and not student:
                 lines.append(f"{marker}: no answers, since the other markers have all that wait")
@@ -88,7 +88,7 @@ def _of_one(marking: Marking, student: str) -> list[Answer]:
     if len(found := everyone(marking.course).by_text(student)) != 1:
         either = f"could be {' or '.join(sorted(found))}" if found else "is not in the class"
         raise Problem(f"{student!r} {either}.")
-    standing = Standings(marking.course).of(found.pop(), marking.assignment)
+    standing = marking.term.of(found.pop(), marking.assignment)
     answers = [answer for answer in marking.answers.values() if answer.student == standing.holder]
     if standing.status != GRADED or not answers:
         raise Problem(
@@ -114,11 +114,11 @@ def _summary(marking: Marking, answers: list[Answer], jobs: list[Job]) -> list[s
         return [f"No written answer in {marking.assignment} waits for a marker."]
     lines = []
     if repeats := len(answers) - len(jobs):
-        lines.append(f"Identical to another, and marked with it: {_count(repeats, 'answer')}.")
+        lines.append(f"Identical to another, and marked with it: {counted(repeats, 'answer')}.")
     if twice := sum(len(job.markers) > 1 for job in jobs):
-        lines.append(f"Given to two markers, to compare them: {_count(twice, 'answer')}.")
+        lines.append(f"Given to two markers, to compare them: {counted(twice, 'answer')}.")
     if disputed := sum(map(marking.is_disputed, answers)):
-        lines.append(f"To be settled, since their marks differ: {_count(disputed, 'answer')}.")
+        lines.append(f"To be settled, since their marks differ: {counted(disputed, 'answer')}.")
     return [
         *lines,
         "Markers open their pages in a browser. Take in their downloads with `rlgrade marks FILE`.",
@@ -126,7 +126,7 @@ def _summary(marking: Marking, answers: list[Answer], jobs: list[Job]) -> list[s
 
 
 def _not_handed_out(marking: Marking) -> list[str]:
-    standings = Standings(marking.course).on(marking.assignment)
+    standings = marking.term.on(marking.assignment)
     ungraded = [standing.student for standing in standings if standing.status == NOT_GRADED]
     checks = [
         f"{standing.student} ({name})"
@@ -139,7 +139,3 @@ def _not_handed_out(marking: Marking) -> list[str]:
         "Checks that a person must decide in formgrader": checks,
     }
     return [f"{title}: {first_few(names)}" for title, names in lists.items() if names]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -11,6 +11,7 @@ from typing import Any
 
 from autograder import markup
 from autograder.build.rubric import without_sentence
+from autograder.digests import short_digest
 from autograder.marking import content
 from autograder.marking.answers import Answer
 from autograder.marking.questions import Question
@@ -52,7 +53,7 @@ def _pieces(answer: Answer) -> dict[str, Callable[[], dict[str, str]]]:
     """A function that makes each piece, by a key that is the same wherever it is shown again."""
 
     def key(kind: str, subject: str) -> str:
-        return f"{kind}-{hashlib.sha256(f'{answer.student}/{subject}'.encode()).hexdigest()[:12]}"
+        return f"{kind}-{short_digest(f'{answer.student}/{subject}')}"
 
     def titled(title: str, shown: list[Cell]) -> Callable[[], dict[str, str]]:
         return lambda: {

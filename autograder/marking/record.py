@@ -1,12 +1,12 @@
 """Who marked what, and when: `records/ASSIGNMENT/marking.json`. No mark is ever taken out of it."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from pydantic import AwareDatetime, BaseModel, FiniteFloat
 
 from autograder.course.folder import Course
+from autograder.digests import short_digest
 from autograder.marking.questions import Question
 from autograder.term import records
 
@@ -25,7 +25,7 @@ class Mark(BaseModel):
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(f"{self.marker} {self.time.timestamp()}".encode()).hexdigest()[:10]
+        return short_digest(f"{self.marker} {self.time.timestamp()}", 10)
 
     def score(self, rubric: Mapping[str, float], maximum: float) -> float:
         if self.ticked is None:
@@ -78,7 +78,7 @@ class Rubric(BaseModel):
     """The items that a question's markers tick, whatever its notebook says later."""
 
     items: dict[str, FiniteFloat]  # the points of each, by its text
-    maximum: FiniteFloat  # what the question was worth then
+    maximum: FiniteFloat  # what the question was worth when the items got these points
 
     def out_of(self, maximum: float) -> dict[str, float]:
         """If the question's points have been changed since, its items keep their shares."""
@@ -110,7 +110,7 @@ class MarkingRecord(BaseModel):
 
 def course_key(course: Course) -> str:
     """Tells a course's pages and downloads from another's, and gives nothing of its seed away."""
-    return hashlib.sha256(f"marking {course.seed}".encode()).hexdigest()[:12]
+    return short_digest(f"marking {course.seed}")
 
 
 def load_record(course: Course, assignment: str) -> MarkingRecord:

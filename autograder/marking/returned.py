@@ -52,10 +52,10 @@ class Markings(dict[str, Marking]):
     """Each assignment's `Marking`, read when it is first needed."""
 
     def __init__(self, course: Course) -> None:
-        self.course = course
+        self.course, self.term = course, Standings(course)
 
     def __missing__(self, assignment: str) -> Marking:
-        self[assignment] = Marking(self.course, assignment)
+        self[assignment] = Marking(self.term, assignment)
         return self[assignment]
 
 
@@ -90,7 +90,7 @@ def _read_download(course: Course, path: Path) -> dict[str, Returned]:
 def _read_rows(markings: Markings, table: Table) -> dict[str, Returned]:
     """One bad row refuses the whole table. A row with no score is passed over."""
     course, now = markings.course, datetime.now(UTC)
-    roster, term = everyone(course), Standings(course)
+    roster, term = everyone(course), markings.term
     titles = {
         label(title): work.name
         for work in coursework(course)

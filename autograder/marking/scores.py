@@ -1,26 +1,27 @@
 """Keep the record of marks and nbgrader's gradebook in step."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import sqlalchemy as sql
 
 from autograder.course import gradebook as tables
-from autograder.course.folder import Course
 from autograder.marking.answers import Answer, read_answers
+from autograder.marking.comments import comment_text, merged_comment
 from autograder.marking.questions import Question, questions_of
 from autograder.marking.record import FORMGRADER, History, Mark, load_record, save_record
 from autograder.term.scores import by_cell
+from autograder.term.standings import Standings
 
 
 class Marking:
     """An assignment's written answers and their marks, with any that formgrader has added."""
 
-    def __init__(self, course: Course, assignment: str) -> None:
+    def __init__(self, term: Standings, assignment: str) -> None:
+        course = term.course
         course.require(assignment)
-        self.course, self.assignment = course, assignment
+        self.course, self.term, self.assignment = course, term, assignment
         self.questions = questions_of(course, assignment)
-        self.answers = read_answers(course, assignment, self.questions)
+        self.answers = read_answers(term, assignment, self.questions)
         self.record = load_record(course, assignment)
         self.now = datetime.now(UTC)
         with tables.open_gradebook(course) as gradebook, gradebook.engine.connect() as db:
@@ -52,8 +53,8 @@ class Marking:
     def _keep_version(self, answer: Answer) -> None:
         """Only a new hand-in changes an answer.
 
-        A new release can change its digest too: the cells of a dropped exercise, for one, then
-        look like the student's own.
+        A new release can change its digest too: the answer to a dropped exercise, for one, then
+        looks like a cell of the student's own.
         """
         history = self.history(answer)
         if history.hand_in != answer.hand_in:
@@ -104,9 +105,9 @@ class Marking:
                 )
                 moved += [(answer, old_score, score)] if old_score not in (None, score) else []
             history.written_score = score
-            text = _comment_text(standing, self.record.rubric(answer.question))
+            text = comment_text(standing, self.record.rubric(answer.question))
             if not is_disputed and text != history.written_comment:
-                merged = _merged(text, history.written_comment, old_comment)
+                merged = merged_comment(text, history.written_comment, old_comment)
                 comments.append({"row": comment_id, "manual_comment": merged})
                 history.written_comment = text
 
@@ -119,26 +120,3 @@ class Marking:
             self.save_record()
             change.write_gradebook(write)
         return moved
-
-
-def _comment_text(standing: list[Mark], rubric: Mapping[str, float]) -> str | None:
-    """What the student reads: each item, ticked or not, and then every marker's comment."""
-    paragraphs = []
-    if ticked_by := next((mark for mark in standing if mark.ticked is not None), None):
-        lines = [
-            f"- ✓ {points:g} of {points:g}: {text}"
-            if text in (ticked_by.ticked or ())
-            else f"- ✗ 0 of {points:g}: {text}"
-            for text, points in rubric.items()
-        ]
-        lines += [f"- {ticked_by.points:+g} from the marker"] if ticked_by.points else []
-        paragraphs.append("\n".join(lines))
-    paragraphs += dict.fromkeys(mark.comment.strip() for mark in standing)
-    return "\n\n".join(filter(None, paragraphs)) or None
-
-
-def _merged(new: str | None, written: str | None, found: str | None) -> str | None:
-    """The new comment, with any lines that were added in formgrader to the one that we wrote."""
-    ours = {*(new or "").splitlines(), *(written or "").splitlines()}
-    added = "\n".join(line for line in (found or "").splitlines() if line not in ours)
-    return "\n\n".join(filter(None, [new, added.strip()])) or None

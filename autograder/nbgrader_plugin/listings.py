@@ -10,6 +10,7 @@ from nbgrader.apps.api import NbGraderAPI
 from autograder.course.due_dates import copies_are_current, copy_due_dates
 from autograder.course.folder import Course
 from autograder.errors import Problem
+from autograder.name_lists import counted
 from autograder.nbgrader_plugin.overriding import Method, locked_at_once, overrides
 from autograder.reports.pages import number
 from autograder.term.lateness import due_for
@@ -149,7 +150,7 @@ def _time_and_remarks(course: Course, standing: Standing) -> str:
     if teammates := [member for member in standing.team if member != standing.student]:
         remarks.append(f"with {', '.join(teammates)}")
     if days := standing.lateness.days:
-        remarks.append(f"{days} day{'s' * (days > 1)} late")
+        remarks.append(f"{counted(days, 'day')} late")
     if standing.final is not None and standing.final != standing.score:
         remarks.append(f"counts as {number(standing.final)}")
     elif standing.final is None and standing.why != WAITING:

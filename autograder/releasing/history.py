@@ -1,6 +1,5 @@
 """The record of an assignment's releases: which exercises it had, and from when."""
 
-import hashlib
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from autograder.course.folder import Course, write_whole
+from autograder.digests import short_digest
 from autograder.errors import Problem
 from autograder.grading.submission import NotGraded, read_files
 from rlcourse import cells
@@ -99,5 +99,5 @@ def outline_of(folder: Path) -> Outline:
         for data in read_files(folder).values():
             with suppress(cells.Unreadable):
                 found = set(map(grade_id, cells.read_notebook(data)["cells"])) - {""}
-                outline[hashlib.sha256(data).hexdigest()[:16]] = sorted(found)
+                outline[short_digest(data, 16)] = sorted(found)
     return outline

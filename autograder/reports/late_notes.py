@@ -1,5 +1,6 @@
 """What the policy means for one student's assignment, in sentences for their page."""
 
+from autograder.name_lists import counted
 from autograder.reports.pages import number
 from autograder.term.standings import EXCUSED, OTHER_FORM, Standing, Standings
 
@@ -48,15 +49,15 @@ def _penalty(standing: Standing) -> list[str]:
         return ["It is marked late, and its late days are still to be worked out."]
     if not days:
         return []
-    late = f"{days} day{'s' * (days > 1)} late"
+    late = f"{counted(days, 'day')} late"
     notes = [f"{late}, with {free} free." if free else f"{late}."]
     score = standing.score if standing.mark is None else standing.mark
     if percent is None:
         notes.append("Any penalty waits on the time of earlier late work.")
     elif percent and score is not None:
-        counted = f"{number(score - standing.penalty)} / {number(standing.max_score)}"
+        final = f"{number(score - standing.penalty)} / {number(standing.max_score)}"
         so_far = " so far" if standing.pending else ""
-        notes.append(f"After a penalty of {number(percent)}%, it counts as {counted}{so_far}.")
+        notes.append(f"After a penalty of {number(percent)}%, it counts as {final}{so_far}.")
     elif percent:
         notes.append(f"The penalty is {number(percent)}% of the score.")
     return notes

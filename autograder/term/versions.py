@@ -1,8 +1,8 @@
 """Describe a set of handed-in files: their digests, and which of them are which notebooks."""
 
-import hashlib
 from collections.abc import Mapping
 
+from autograder.digests import short_digest
 from autograder.grading.spec import digest_files
 from autograder.grading.submission import Files
 from autograder.term.submissions import Version
@@ -18,7 +18,7 @@ def digest_of(files: Files) -> str:
 
 
 def content_digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+    return short_digest(data, 16)
 
 
 def describe(version: Version, files: Files, masters: Mapping[str, Notebook]) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from autograder.course.nbgrader_import import api
 from autograder.marking.record import load_record
+from autograder.term.standings import Standings
 from tests.marking.invented import ANSWERS, BOUND, LIMIT, download, hand_in_proof, proof_scores
 from tests.support import tiny
 from tests.support.tiny import NAME, rlgrade
@@ -205,3 +206,31 @@ def test_a_wrong_file_is_explained(course):
         (table(course, text.replace('"course": "', '"course": "x'), "other"), "another course"),
     ):
         assert complaint in rlgrade(course, "marks", file, fails=True)
+
+
+def test_new_points_rescore_the_ticks_at_once_and_nothing_else(course):
+    ticks = {"ada": [BOUND], "ben": [BOUND], "cam": [LIMIT], "fay": [BOUND], "gus": [LIMIT]}
+    rlgrade(course, "marks", tia := marked_by(course, "tia", ticks))
+    rlgrade(course, "marks", row(course, "dee", 2), row(course, "gus", 1, "other.csv"))
+    tiny.mark(course, "ben", 2.5, "On appeal.")
+    hand_in_proof(course, "fay", "A better proof.")
+    said = rlgrade(course, "points", NAME, "proof", 8)
+    assert "(proof 3 -> 6)" in said and "gus: proof has 1" in said  # gus's two marks now differ
+    expected = dict.fromkeys(ANSWERS) | dict(ada=6, ben=2.5, cam=2, dee=2, hal=0)
+    assert proof_scores(course) == expected
+    assert comment_on(course, "ada").startswith("- ✓ 6 of 6")
+    rlgrade(course, "marks", tia)
+    assert proof_scores(course) == expected
+
+    rlgrade(course, "drop", NAME, "proof")
+    rlgrade(course, "add", NAME, "proof", "--points", 2)
+    assert [proof_scores(course)[student] for student in ("ada", "cam")] == [1.5, 0.5]
+
+
+def test_each_command_works_out_the_standings_once(course, monkeypatch):
+    made, original = [], Standings.__init__
+    monkeypatch.setattr(Standings, "__init__", lambda *given: made.append(original(*given)))
+    for command in (["marking", NAME], ["marks", row(course, "ada", 2)], ["report", NAME]):
+        made.clear()
+        rlgrade(course, *command)
+        assert len(made) == 1, command
