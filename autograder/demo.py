@@ -7,13 +7,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.autograding.batch import grade_assignment
+from autograder.autograding.batch import grade_assignment, limits_of
 from autograder.build import Lesson
 from autograder.build.blanking import REGION
-from autograder.confinement.workers import why_cannot_confine
+from autograder.confinement.workers import require_confinement
 from autograder.course.folder import Course, write_whole
 from autograder.demo_habits import HABITS
 from autograder.editing.creating import drafting_course, find_lessons
+from autograder.errors import Problem
 from autograder.insight.report import write_report
 from autograder.releasing.release import release
 from autograder.reports.feedback import write_feedback
@@ -136,7 +137,9 @@ def make_demo(root: Path, solutions: Path | None = None) -> tuple[Course, list[I
 def _run_assignment(course: Course, solutions: Path | None) -> list[InventedStudent]:
     settings = (course.root / "course.toml").read_text("utf-8")
     settings = settings.replace("Reinforcement learning", "A demonstration with invented students")
-    if why_cannot_confine():  # the only code that runs here is our own
+    try:
+        require_confinement(limits_of(Course(course.root)))
+    except Problem:  # the only code that runs here is our own
         settings = settings.replace("confine = true", "confine = false")
     write_whole(course.root / "course.toml", settings)
     (lesson,) = [lesson for lesson in find_lessons(solutions) if lesson.name == ASSIGNMENT]

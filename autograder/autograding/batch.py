@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -30,7 +31,14 @@ class Tally:
 
 def limits_of(course: Course) -> Limits:
     settings = course.settings
-    return Limits(settings.confine, settings.cell_seconds, settings.memory_mb, settings.scratch_mb)
+    links = filter(Path.is_symlink, course.root.glob("[!.]*"))  # as to submissions on another disk
+    return Limits(
+        settings.confine,
+        settings.cell_seconds,
+        settings.memory_mb,
+        settings.scratch_mb,
+        secrets=tuple(os.path.realpath(folder) for folder in (course.root, *links)),
+    )
 
 
 def load(course: Course, spec: GradingSpec, student: str) -> tuple[str, Files | Graded]:
@@ -71,7 +79,7 @@ def grade_assignment(
     limits, tally = limits_of(course), Tally()
     course.require(assignment)
     if not scheduler:
-        require_confinement(limits, course.root)
+        require_confinement(limits)
     with _locked_for_grading(course, assignment) as (spec, writer):
         students, known = course.submitters(assignment), {} if again else writer.digests()
         progress = tqdm(total=len(students), unit="submission", disable=None, leave=False)
@@ -112,7 +120,7 @@ def grade_assignment(
 def grade_one(course: Course, assignment: str, student: str) -> Graded:
     """Grade and record one student, with no pool to start."""
     limits = limits_of(course)
-    require_confinement(limits, course.root)
+    require_confinement(limits)
     with _locked_for_grading(course, assignment) as (spec, writer):
         digest, found = load(course, spec, student)
         graded = found if isinstance(found, Graded) else grade(spec, found, limits)

@@ -4,10 +4,13 @@ import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from autograder.confinement.limits import Limits
@@ -53,6 +56,24 @@ class Pool(NamedTuple):
             yield finish_one()
 
 
+class _Process(SpawnProcess):
+    """A fresh Python that does not run the caller's script again, as `spawn` would have it do.
+
+    A script with no `__main__` guard would wait there for ever, for the lock that it holds here.
+    """
+
+    def start(self) -> None:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = script
+
+
+class _Context(SpawnContext):
+    Process = _Process
+
+
 def _start_process(spec: GradingSpec, limits: Limits) -> None:
     global _spec_and_limits
     _spec_and_limits = spec, limits
@@ -72,7 +93,7 @@ def _grade_here(files: Files) -> Graded:
 @contextmanager
 def local_pool(spec: GradingSpec, limits: Limits, jobs: int) -> Iterator[Pool]:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the processes already fill the cores
-    context = multiprocessing.get_context("spawn")
+    context = _Context()
     pools = [ProcessPoolExecutor(jobs, context, _start_process, (spec, limits))]
 
     def submit(files: Files) -> Any:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from autograder.confinement import linux
+from autograder.confinement import linux, users
 from autograder.confinement.limits import Limits
 from rlcourse import extras
 from rlcourse.checking.runner.shell import Shell
@@ -92,10 +92,10 @@ def _work(shell: Shell, scratch: Path, limits: Limits, readable: list[Path], *pi
         os.environ.update(HOME=str(scratch), **ENVIRONMENT)
         tempfile.tempdir = str(scratch)
         if limits.user:
-            linux.become(limits.user)
+            users.become(limits.user)
         linux.limit_resources(limits)
         if limits.confine:
-            linux.confine(scratch, readable, own_user=bool(limits.user))
+            linux.confine(scratch, readable, limits)
     except Exception as error:
         requests.readline()
         replies.write(

@@ -16,8 +16,10 @@ class Limits(NamedTuple):
     cell_seconds: float = CELL_SECONDS
     memory_mb: int = MEMORY_MB
     scratch_mb: int = 200
-    user: int | None = None  # to run as; with one, Landlock is used only if it is there
     growth_mb: int | None = None  # of memory beyond the imports', in a small container
+    secrets: tuple[str, ...] = ()  # folders that student code must not read
+    separate_user: bool = False  # even where there is Landlock
+    user: int | None = None  # the one that `start_worker` reserved for this worker
 
 
 def overfills(scratch: Path, pid: int, most_bytes: int, most_files: int) -> bool:

@@ -17,6 +17,7 @@ import landlock
 import pyseccomp as seccomp
 
 import rlcourse
+from autograder.confinement import users
 from autograder.confinement.limits import MAX_OPEN_FILES, Limits
 
 # Whatever is not listed fails with EPERM: sockets, new processes, chmod, ptrace, mounts and so on.
@@ -50,17 +51,6 @@ def readable_paths() -> list[Path]:
         Path(rlcourse.__file__).parent,
     ]
     return sorted({Path(path).resolve() for path in paths if Path(path).is_dir()})
-
-
-def become(user: int) -> None:
-    """Give up root for good. This comes first, because it undoes PR_SET_PDEATHSIG."""
-    with contextlib.suppress(OSError):  # if memory runs out, the worker goes and not the grader
-        Path("/proc/self/oom_score_adj").write_text("1000")
-    os.setgroups([])
-    os.setresgid(user, user, user)
-    os.setresuid(user, user, user)
-    for library in (os, rlcourse):  # or a right answer could fail on an import
-        Path(str(library.__file__)).read_bytes()
 
 
 def limit_resources(limits: Limits) -> None:
@@ -125,13 +115,14 @@ def has_landlock() -> bool:
         return False
 
 
-def confine(scratch: Path, readable: list[Path], own_user: bool = False) -> None:
+def confine(scratch: Path, readable: list[Path], limits: Limits) -> None:
     """Confine this process, then test that forbidden calls really fail.
 
-    With `own_user`, the process runs as a user that owns nothing. It can then do without Landlock,
-    if the scratch folder's parent is closed to that user.
+    If it has become a separate user, it can do without Landlock.
     """
-    if not own_user or has_landlock():
+    if limits.user and (obstacle := users.obstacle(limits.secrets, readable, scratch)):
+        raise RuntimeError(obstacle)
+    if not limits.user or has_landlock():
         restrict_files(scratch, readable)
     restrict_calls()
     attempts: dict[str, Callable[[], object]] = {

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -22,38 +22,60 @@ from autograder.errors import Problem
 from rlcourse.checking.runner.supervision import ENVIRONMENT, Died, MachineFault, Worker, spawn
 
 TO_START_PYTHON = ("LD_LIBRARY_PATH", "PYTHONPATH", "OPENBLAS_CORETYPE")
-WAYS_FORWARD = (
-    "Grade on Linux 5.13 or later with libseccomp, in WSL 2, or in a Linux container. Or set "
-    "`confine = false` in course.toml, if you would trust every submission with your files."
-)
+REFUSAL = """Student code cannot be confined here: {}.
+With Docker, you can grade in a container. In your clone of rlcourse, run:
+    docker compose run --rm --service-ports instructor
+Or set `confine = false` in course.toml, if you would trust every submission with your files."""
 MIN_FREE_MB = 16
 FORK_SERVER_ENDED = "The process that starts workers has ended."
 
 
 @cache
-def why_cannot_confine(needs_landlock: bool = True) -> str | None:
-    """Why this system cannot confine student code, or None if it can."""
+def why_cannot_confine(files: bool = True) -> str | None:
+    """Why this system cannot confine student code's calls and `files`, or None if it can."""
     if sys.platform != "linux":
         return "that needs Linux"
     try:
         from autograder.confinement import linux
-
-        if needs_landlock:
-            linux.landlock.landlock_abi_version()
     except Exception as error:  # each binding has its own ways to fail
-        return f"Landlock or seccomp is not available ({error})"
+        return f"seccomp is not available ({error})"
+    if files and not linux.has_landlock() and os.geteuid() != 0:
+        return "this kernel has no Landlock, and only root can do without it"
     return None
 
 
-def require_confinement(limits: Limits, secrets: Path) -> None:
+def _needs_separate_user(limits: Limits) -> bool:
+    from autograder.confinement.linux import has_landlock
+
+    return limits.separate_user or not has_landlock()
+
+
+def require_confinement(limits: Limits) -> None:
+    """Refuse at once, with the cause, what each worker would refuse later."""
     if not limits.confine:
         return
     if reason := why_cannot_confine():
-        raise Problem(f"Student code cannot be confined here: {reason}. {WAYS_FORWARD}")
+        raise Problem(REFUSAL.format(reason))
     from autograder.confinement.linux import readable_paths
 
-    if inside := [path for path in readable_paths() if secrets.is_relative_to(path)]:
-        raise Problem(f"The course is inside {inside[0]}, which student code may read. Move it.")
+    for library in readable_paths():
+        if any(Path(secret).is_relative_to(library) for secret in limits.secrets):
+            raise Problem(f"The course is inside {library}, which student code may read. Move it.")
+    if _needs_separate_user(limits) and (obstacle := _try_separate_user(limits)):
+        raise Problem(REFUSAL.format(f"without Landlock it runs as another user, but {obstacle}"))
+
+
+def _try_separate_user(limits: Limits) -> str:
+    from autograder.confinement.users import unused_user
+
+    with unused_user() as user:
+        trial = subprocess.run(
+            [sys.executable, "-Pm", "autograder.confinement.trial", str(user), *limits.secrets],
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    return (trial.stderr if trial.returncode else trial.stdout).strip()
 
 
 class ForkServer:
@@ -122,25 +144,48 @@ def _full_disk(bytes_to_write: int = 0) -> MachineFault | None:
 
 
 def start_worker(files: Mapping[str, bytes], limits: Limits, imports: tuple[str, ...]) -> Worker:
-    if limits.confine and (
-        reason := why_cannot_confine(False) if limits.user else why_cannot_confine()
-    ):
-        raise MachineFault(f"Student code cannot be confined here: {reason}. {WAYS_FORWARD}")
+    if limits.confine and (reason := why_cannot_confine()):
+        raise MachineFault(REFUSAL.format(reason))
     if fault := _full_disk(sum(map(len, files.values()))):
         raise fault
-    server = None if why_cannot_confine(needs_landlock=False) else _fork_server(imports)
-    folder = tempfile.TemporaryDirectory(
-        prefix="rlgrade-", dir=server.folder if server else None, ignore_cleanup_errors=True
+    server = None if why_cannot_confine(files=False) else _fork_server(imports)
+    with contextlib.ExitStack() as held:
+        if limits.confine and _needs_separate_user(limits):
+            from autograder.confinement.users import unused_user
+
+            limits = limits._replace(user=held.enter_context(unused_user()))
+        scratch = held.enter_context(_scratch_folder(files, limits.user, server))
+        release = held.pop_all().close
+    return (
+        _fork_worker(server, scratch, files, limits, release) if server else spawn(scratch, release)
     )
-    scratch = Path(folder.name)
-    for name, data in files.items():
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).write_bytes(data)
-    if limits.user:
-        for path in [scratch, *scratch.rglob("*")]:
-            os.chown(path, limits.user, limits.user)
-    if not server:
-        return spawn(scratch, folder.cleanup)
+
+
+@contextlib.contextmanager
+def _scratch_folder(
+    files: Mapping[str, bytes], owner: int | None, server: ForkServer | None
+) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(
+        prefix="rlgrade-", dir=server.folder if server else None, ignore_cleanup_errors=True
+    ) as folder:
+        scratch = Path(folder)
+        for name, data in files.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(data)
+        if owner:
+            for path in [*scratch.rglob("*"), scratch]:
+                os.chown(path, owner, owner)
+        yield scratch
+
+
+def _fork_worker(
+    server: ForkServer,
+    scratch: Path,
+    files: Mapping[str, bytes],
+    limits: Limits,
+    release: Callable[[], None],
+) -> Worker:
+    from autograder.confinement.users import shared_files
 
     (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
     streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
@@ -155,10 +200,12 @@ def start_worker(files: Mapping[str, bytes], limits: Limits, imports: tuple[str,
     def reason_to_stop() -> Died | MachineFault | None:
         if overfills(scratch, pid, room, MAX_SCRATCH_FILES + 2 * len(files)):
             return Died(f"wrote more than {limits.scratch_mb} MB or {MAX_SCRATCH_FILES} files")
+        if limits.user and (outside := shared_files(limits.user)):
+            return Died(f"wrote a file outside its own folder, in {Path(outside[0].path).parent}")
         return _full_disk()
 
     def clean_up() -> None:
-        folder.cleanup()
+        release()
         if server.process.poll() is not None:  # it took the worker with it
             raise MachineFault(FORK_SERVER_ENDED)
 

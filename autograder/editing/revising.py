@@ -92,7 +92,7 @@ def release_and_regrade(
         with course.change():
             before = score_changes.note_scores(course, assignment)
             if is_graded := any(scores.exercises for scores in before.values()):
-                require_confinement(limits_of(course), course.root)
+                require_confinement(limits_of(course))
             earlier = _spec_digest(course, assignment)
             edit()
             release.release(course, assignment)

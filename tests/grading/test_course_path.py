@@ -225,7 +225,7 @@ def test_without_confinement_it_refuses_until_told(ordinary, monkeypatch):
     course, blank = ordinary
     hand_in(course, "ordinary", "ada", answer(blank, **RIGHT))
     monkeypatch.setattr(workers, "why_cannot_confine", lambda *args, **kwargs: "that needs Linux")
-    with pytest.raises(Problem, match="WSL.*container.*confine = false"):
+    with pytest.raises(Problem, match="(?s)needs Linux.*docker compose run.*confine = false"):
         grade_assignment(course, "ordinary")
     (course.root / "course.toml").write_text("confine = false")
     from autograder.autograding.batch import grade_one

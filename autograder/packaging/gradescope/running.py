@@ -11,7 +11,6 @@ from autograder.grading.spec import GradingSpec
 from autograder.grading.submission import NotGraded, read_files
 from autograder.packaging.gradescope.results import hidden_inputs, results
 
-STUDENT_USER = 60_917  # owns nothing, and needs no account
 # The default container has 768 MB, for the grader, the loaded imports and student code together.
 GROWTH_MB, SCRATCH_MB = 384, 50
 
@@ -26,7 +25,11 @@ def main(root: Path, rehearse: bool) -> None:
     spec = GradingSpec.read(source / "paper.json", beside)
     seconds = json.loads((source / "limits.json").read_bytes())["cell_seconds"]
     limits = Limits(
-        cell_seconds=seconds, scratch_mb=SCRATCH_MB, user=STUDENT_USER, growth_mb=GROWTH_MB
+        cell_seconds=seconds,
+        scratch_mb=SCRATCH_MB,
+        growth_mb=GROWTH_MB,
+        secrets=(str(root.resolve()),),
+        separate_user=True,
     )
     blank = {
         f"{name}.ipynb": json.dumps(notebook).encode() for name, notebook in spec.notebooks.items()
