@@ -27,6 +27,7 @@ NOT_RUN = {
     r"python -m pip install torch ": "It needs PyTorch's own index. .ci/run installs that build.",
     r'pip install -e ".\[torch': "It may take several GB. tests/extras checks the extra's pin.",
     r"conda ": "It needs conda. test_installing.py holds environment.yml to pyproject.toml.",
+    r"docker compose ": "It needs a Docker engine. test_container.py tests what it starts.",
     r"py -m venv ": "It needs Windows. The same lines for Linux and macOS are run.",
     r'import os\s+c\.Exchange|{"disabled|def config_path': "test_jupyterhub.py runs a hub on them.",
 }

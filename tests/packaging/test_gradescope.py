@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 import zipfile
@@ -18,23 +17,9 @@ from autograder.demo import hand_in
 from autograder.releasing.release import current_spec
 from tests.support import tiny
 from tests.support.tiny import NAME, rlgrade
+from tests.support.without_landlock import PYTHON, WITHOUT_LANDLOCK, needs_root
 
-PYTHON = shutil.which("python{}.{}".format(*sys.version_info), path="/usr/bin:/usr/local/bin")
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.xdist_group("gradescope"),
-    pytest.mark.skipif(
-        sys.platform != "linux" or os.geteuid() != 0 or not PYTHON,
-        reason="needs root, as on Gradescope, and a Python that other users can read",
-    ),
-]
-WITHOUT_LANDLOCK = """
-import errno, os, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-rules.load()
-os.execv(sys.argv[1], sys.argv[1:])
-"""
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("gradescope"), needs_root]
 
 
 class Container:
@@ -62,7 +47,7 @@ class Container:
         shutil.rmtree(self.root / "submission", ignore_errors=True)
         (self.root / "submission").mkdir()
         (self.root / "submission" / "my work (1).ipynb").write_text(json.dumps(notebook))
-        command = [] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK]
+        command = [] if landlock else WITHOUT_LANDLOCK
         with (self.root / "stdout").open("wb") as output:
             process = psutil.Popen(
                 [*command, "./run_autograder"], cwd=self.root, env=self.environment, stdout=output
