@@ -1,17 +1,42 @@
 """Pictures that you can move."""
 
 import io
+from base64 import b64decode
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from html import escape
+from math import ceil
 from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from rlcourse.live import Live, script
+from rlcourse.plots.descriptions import describe
+from rlcourse.plots.showing import picture_bundle
+
+# ipywidgets cannot name a picture, a slider's handle or a player's buttons for a screen reader.
+_NAME_THE_PARTS = """
+box.querySelector('.widget-image')?.setAttribute('alt', values.alt);
+box.querySelectorAll('.widget-slider').forEach((slider, number) => {
+  const [name, value] = values.sliders[number];
+  const handle = slider.querySelector('.noUi-handle, .ui-slider-handle');
+  handle?.setAttribute('aria-label', name);
+  handle?.setAttribute('aria-valuetext', value);
+});
+for (const [icon, name] of [
+  ['pause', 'Pause'], ['play', 'Play or pause'], ['stop', 'Stop'], ['retweet', 'Repeat']
+]) {
+  const button = box.querySelector(`.widget-play .fa-${icon}`)?.parentElement;
+  if (button && !button.title) button.title = name;
+}"""
 
 
-class Explorer(ipywidgets.VBox):
+class Explorer(Live):
     """Sliders above a picture that `draw` makes with Matplotlib. Each picture is drawn once."""
 
     def __init__(
@@ -19,6 +44,7 @@ class Explorer(ipywidgets.VBox):
         draw: Callable[..., Any],
         choices: dict[str, Iterable[Any]],
         start: Mapping[str, Any] | None = None,
+        purpose: str = "use the sliders",
     ) -> None:
         self.draw = draw
         self.sliders = {name: _slider(name, list(values)) for name, values in choices.items()}
@@ -26,32 +52,40 @@ class Explorer(ipywidgets.VBox):
             self.sliders[name].value = value
         self.render = lru_cache(maxsize=512)(self._render)
         self.image = ipywidgets.Image(format="png", layout={"max_width": "100%"})
-        super().__init__([*self.sliders.values(), ipywidgets.Box([self.image])])
+        self.names = ipywidgets.HTML(layout={"display": "none"})
+        picture = ipywidgets.Box([self.image, self.names])
+        super().__init__([*self.sliders.values(), picture], purpose)
         self._redraw()
         for slider in self.sliders.values():
             slider.observe(self._redraw, "index")
 
-    def _render(self, *values: Any) -> bytes:
+    def _render(self, *values: Any) -> dict[str, str]:
+        """The picture for these values and its description, as a MIME bundle."""
         earlier = set(plt.get_fignums())
-        png = io.BytesIO()
         try:
             plt.figure()  # or plt.plot would draw on a figure that the cell left open
             self.draw(**dict(zip(self.sliders, values)))
-            if not (figure := plt.gcf()).get_layout_engine():
-                figure.set_layout_engine("tight")  # or its labels could be cut off
-            figure.savefig(png, format="png", pil_kwargs={"compress_level": 1})
+            return picture_bundle(_png(plt.gcf()), describe(plt.gcf()))
         finally:
             for number in set(plt.get_fignums()) - earlier:
                 plt.close(number)
-        return png.getvalue()
 
     def _redraw(self, change: Any = None) -> None:
-        self.image.value = self.render(*(slider.value for slider in self.sliders.values()))
+        picture = self.render(*(slider.value for slider in self.sliders.values()))
+        settings = [(slider.description, slider.label) for slider in self.sliders.values()]
+        self.image.value = b64decode(picture["image/png"])
+        self.names.value = script(_NAME_THE_PARTS, alt=picture["text/plain"], sliders=settings)
+        caption = escape(", ".join(f"{name} = {value}" for name, value in settings))
+        self.keep(picture | {"text/html": f"<div>{caption}</div>{picture['text/html']}"})
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        # A saved notebook has no live sliders, so it keeps the first picture as well.
-        bundle = super()._repr_mimebundle_(**options)
-        return bundle | {"text/plain": "<sliders>", "image/png": bytes(self.image.value)}
+
+def _png(figure: Figure) -> bytes:
+    """Draw a figure once, where `savefig` would draw it twice: for its layout, and to keep."""
+    if not figure.get_layout_engine():
+        figure.set_layout_engine("tight")  # or its labels could be cut off
+    png = io.BytesIO()
+    FigureCanvasAgg(figure).print_png(png, pil_kwargs={"compress_level": 0})
+    return png.getvalue()
 
 
 def _slider(name: str, values: list[Any]) -> ipywidgets.SelectionSlider:
@@ -99,11 +133,13 @@ def watch(
         picture(history[step][0])
         plt.gca().set_title(f"step {step}, reward so far {history[step][1]:g}".replace("-", "−"))
 
-    explorer = Explorer(frame, {"step": range(len(history))})
+    explorer = Explorer(frame, {"step": range(len(history))}, purpose="play the episode")
+    slider, last = explorer.sliders["step"], len(history) - 1
     stride = 1 + len(history) // 100  # a long episode skips frames, to play in 20 seconds
-    play = ipywidgets.Play(max=len(history) - 1, step=stride, interval=200)
-    ipywidgets.link((play, "value"), (explorer.sliders["step"], "index"))
-    explorer.children = (ipywidgets.HBox([play, explorer.children[0]]), explorer.children[1])
+    play = ipywidgets.Play(max=ceil(last / stride), interval=200)
+    to_step, to_tick = lambda tick: min(tick * stride, last), lambda step: ceil(step / stride)
+    ipywidgets.link((play, "value"), (slider, "index"), (to_step, to_tick))
+    explorer.children = (ipywidgets.HBox([play, slider]), *explorer.children[1:])
     display(explorer)
 
 

@@ -8,9 +8,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
-from tqdm.auto import tqdm
 
 from rlcourse import nn, plots
+from rlcourse.progress import progress_bar
 from rlcourse.project.intervals import Interval, mean_interval
 
 CURVE_POINTS = 25
@@ -64,7 +64,7 @@ class Challenge:
     def evaluate(self, learner: Callable, first_seed: int = 0) -> "Report":
         """Do the runs of `attempt`, and return their numbers without showing them."""
         seeds = range(first_seed, first_seed + self.n_seeds)
-        with nn.one_thread(), tqdm(seeds, unit="seed", delay=0.5, leave=False) as progress:
+        with nn.one_thread(), progress_bar(seeds, unit="seed") as progress:
             return Report(self, [self.run(self, learner, seed) for seed in progress])
 
 

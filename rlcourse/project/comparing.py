@@ -7,7 +7,8 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from tqdm.auto import tqdm
+
+from rlcourse.progress import progress_bar
 
 Policy = Callable[[Any], Any]
 Learner = Callable[[gymnasium.Env, int, np.random.Generator], Policy]
@@ -67,7 +68,7 @@ def compare(
             scores.append(float(measure(totals)))
         return scores
 
-    seeds = tqdm(range(first_seed, first_seed + n_seeds), unit="seed", delay=0.5, leave=False)
+    seeds = progress_bar(range(first_seed, first_seed + n_seeds), unit="seed")
     rows = [{label: run(label, seed) for label in learners} for seed in seeds]
     return {label: np.array([row[label] for row in rows]) for label in learners}
 
