@@ -8,11 +8,13 @@ channels:
 dependencies:
   - python>=3.11
   - click>=8.1
+  - cloudpickle>=3.0
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
+  - loky>=3.5
   - matplotlib-base>=3.9
   - nbformat>=5.10
   - numpy>=2.0

@@ -74,7 +74,7 @@ def another_way(lesson: Lesson, name: str, chosen: str) -> str:
             for other in by_name
             if other not in needed and re.search(rf"\b{other}\b", by_name[helper])
         ]
-    imports = re.findall(r"^(?:import|from) .*", text, re.M)
+    imports = re.findall(r"^(?:import |from |\w+ = np\.ndarray$).*", text, re.M)
     code = "\n\n\n".join(
         ["\n".join(imports), *(by_name[helper].strip() for helper in reversed(needed))]
     )

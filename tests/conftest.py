@@ -9,6 +9,7 @@ from rlcourse import extras
 
 os.environ["MPLBACKEND"] = "agg"
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # the tests run side by side
+os.environ["RLCOURSE_CORES"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

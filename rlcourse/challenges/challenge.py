@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
@@ -9,8 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from rlcourse import nn, plots
-from rlcourse.progress import progress_bar
+from rlcourse import plots
+from rlcourse.experiments import run_seeds
 from rlcourse.project.intervals import Interval, mean_interval
 
 CURVE_POINTS = 25
@@ -64,8 +65,14 @@ class Challenge:
     def evaluate(self, learner: Callable, first_seed: int = 0) -> "Report":
         """Do the runs of `attempt`, and return their numbers without showing them."""
         seeds = range(first_seed, first_seed + self.n_seeds)
-        with nn.one_thread(), progress_bar(seeds, unit="seed") as progress:
-            return Report(self, [self.run(self, learner, seed) for seed in progress])
+        learners = {"your learner": partial(self.run, self, learner)}
+        (runs,) = run_seeds(learners, seeds, partial(_averaged, steps=self.curve_steps)).values()
+        return Report(self, list(runs.values()))
+
+    @property
+    def curve_steps(self) -> np.ndarray:
+        """How much of the budget is used at each point of a learning curve."""
+        return np.linspace(0, self.budget, CURVE_POINTS + 1)[1:]
 
 
 @dataclass(frozen=True)
@@ -111,7 +118,7 @@ class Report:
         figure, (learning, final) = plt.subplots(
             1, 2, figsize=(8.5, 3.6), sharey=True, width_ratios=(3, 1), layout="constrained"
         )
-        steps = np.linspace(0, challenge.budget, CURVE_POINTS + 1)[1:]
+        steps = challenge.curve_steps
         curves = np.array([_averaged(run, steps) for run in self.runs])
         plots.curves(
             {"your learner": curves},

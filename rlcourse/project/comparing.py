@@ -3,12 +3,13 @@
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
 
-from rlcourse.progress import progress_bar
+from rlcourse.experiments import run_seeds
 
 Policy = Callable[[Any], Any]
 Learner = Callable[[gymnasium.Env, int, np.random.Generator], Policy]
@@ -68,9 +69,9 @@ def compare(
             scores.append(float(measure(totals)))
         return scores
 
-    seeds = progress_bar(range(first_seed, first_seed + n_seeds), unit="seed")
-    rows = [{label: run(label, seed) for label in learners} for seed in seeds]
-    return {label: np.array([row[label] for row in rows]) for label in learners}
+    runs = {label: partial(run, label) for label in learners}
+    scores = run_seeds(runs, range(first_seed, first_seed + n_seeds), lambda row: row[-1])
+    return {label: np.array(list(rows.values())) for label, rows in scores.items()}
 
 
 def draw_seeds(seed: int) -> list[int]:

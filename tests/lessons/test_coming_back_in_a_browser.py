@@ -23,10 +23,9 @@ from rlcourse.boards import play_against
 from rlcourse.envs.games import InARow
 
 play_against(InARow(), lambda state: time.sleep(%s) or state.index("."))"""
-BAR = """from rlcourse.progress import progress_bar
+BAR = """from rlcourse.experiments import over_seeds
 
-for _ in progress_bar(range(4), unit="nap"):
-    time.sleep(0.3)"""
+naps = over_seeds({"nap": lambda rng: time.sleep(0.4) or 0}, 4)"""
 
 
 class Lab:
@@ -77,7 +76,7 @@ def expect_last_views(page, picture):
     for purpose in ("use the sliders", "play"):
         expect(page.get_by_text(f"this one to {purpose}.")).to_be_visible()
     text = page.locator("body").inner_text()
-    assert "widget:" not in text and "Loading widget" not in text and "nap/s" not in text
+    assert "widget:" not in text and "Loading widget" not in text and "Running for" not in text
 
 
 def test_the_last_view_outlives_the_kernel(lab):

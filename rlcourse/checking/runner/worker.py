@@ -112,6 +112,7 @@ def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
     sys.path.insert(0, "")  # as in a notebook, modules beside it can be imported
     random.seed(0)  # a rerun gives the same grade, even to code that seeds nothing
     np.random.seed(0)
+    os.environ["RLCOURSE_CORES"] = "1"  # experiments may start no other process here
     kernel = Kernel(shell)
     dumps, loads = json.JSONEncoder().encode, json.JSONDecoder().decode  # a cell may patch json
     for line in requests:
