@@ -4,9 +4,9 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 TORCH_VERSION := 2.13.0
 TOO_OLD := rlcourse needs Python 3.11 or later. Name one, as in: make lab PYTHON=python3.12
 
-.PHONY: lab test test-slow lint mutants benchmarks setup constraints
+.PHONY: lab test test-slow lint mutants benchmarks setup venv constraints
 
-lab: setup
+lab: .venv/installed-for-students
 	$(BIN)/rlcourse lab $(ARGS)
 
 test: setup
@@ -29,20 +29,32 @@ benchmarks: setup
 
 setup: .venv/installed
 
-# The stamp says where .venv was made, because it stops working if the clone is moved or renamed.
-MADE_IN := $(shell cat .venv/installed 2>/dev/null)
+# A stamp says where .venv was made, because it stops working if the clone is moved or renamed.
+STAMPS := .venv/installed-for-students .venv/installed
+MADE_IN := $(shell cat $(STAMPS) 2>/dev/null | head -n 1)
 ifneq ($(MADE_IN),$(CURDIR))
-.PHONY: .venv/installed
+.PHONY: $(STAMPS)
 MOVED := $(if $(MADE_IN),yes)
 endif
 
-.venv/installed: pyproject.toml constraints.txt
+INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
+
+.venv/installed-for-students: pyproject.toml constraints.txt | venv
+	@echo "Installing what a student needs into .venv. The first time, this takes 0.5 GB of disk."
+	$(INSTALL) --no-compile --editable .
+	@pwd -P > $@
+
+# The grader's confined processes cannot save what they compile, so everything is compiled here.
+.venv/installed: pyproject.toml constraints.txt | venv
+	@echo "Installing everything into .venv. The first time, this takes 1.1 GB of disk."
+	$(INSTALL) --no-compile --editable ".[instructor,cluster,dev]"
+	@$(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
+	@pwd -P | tee $(STAMPS) > /dev/null
+
+venv:
 	@test -x $(BIN)/pip -a -z "$(MOVED)" || { \
 		$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and '$(TOO_OLD)')" && \
 		$(PYTHON) -m venv $(if $(MOVED),--clear) .venv; }
-	@echo "Installing into .venv. The first time, this takes a minute or more, and 1.1 GB of disk."
-	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[instructor,cluster,dev]"
-	@pwd -P > $@
 
 # Pin the dependencies again, for every system and every Python that we support. PyTorch is pinned
 # alone: resolving it would pin the CUDA packages, which its CPU build does without.

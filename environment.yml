@@ -9,9 +9,9 @@ dependencies:
   - python>=3.11
   - click>=8.1
   - cloudpickle>=3.0
-  - ipykernel>=6.29
-  - ipython>=8.20
-  - ipywidgets>=8.1
+  - ipykernel>=6.17.1
+  - ipython>=7.34
+  - ipywidgets>=7.7.1
   - jinja2>=3.1
   - jupyterlab>=4.2
   - loky>=3.5

@@ -15,7 +15,7 @@ from autograder.build.lesson import Lesson, lessons, runnable
 from autograder.errors import Problem
 from autograder.exams import practice_bank
 from autograder.exams.templates import Library
-from rlcourse import cells
+from rlcourse import cells, setup_cell
 from rlcourse.cells import Notebook
 from rlcourse.checking import catalogue
 from rlcourse.exams import bank
@@ -68,7 +68,7 @@ def build(root: Path, only: Sequence[str] = (), write: bool = True) -> list[Path
 def notebook_text(student: Notebook) -> str:
     """A blank notebook as a file, with a digest that shows if anyone later works in it."""
     student["metadata"]["rlcourse"]["blank"] = _work_digest(student)
-    return nbformat.writes(student) + "\n"
+    return nbformat.writes(nbformat.from_dict(setup_cell.add(student))) + "\n"
 
 
 def _files(lesson: Lesson, notebooks: Path, recorded: Path) -> Iterator[tuple[Path, str]]:
@@ -116,7 +116,7 @@ def _work_digest(notebook: Notebook) -> str:
 
 def _holds_work(path: Path) -> bool:
     try:
-        notebook = nbformat.read(path, 4)
+        notebook = cells.read_notebook(path.read_bytes())
     except ValueError:
         return True  # it cannot be shown to be blank
     return notebook["metadata"].get("rlcourse", {}).get("blank") != _work_digest(notebook)

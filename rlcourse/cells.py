@@ -5,6 +5,8 @@ import json
 import re
 from typing import Any
 
+from rlcourse import setup_cell
+
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
 
@@ -67,7 +69,10 @@ class Unreadable(ValueError):
 
 
 def read_notebook(data: bytes) -> Notebook:
-    """Parse a notebook leniently: each cell comes back with a type, a source and metadata."""
+    """Parse a notebook leniently: each cell comes back with a type, a source and metadata.
+
+    The cell that installs rlcourse is left out, as it is no part of a lesson or of anyone's work.
+    """
     if not data.strip():
         raise Unreadable("is empty")
     if len(data) > MAX_BYTES:
@@ -90,6 +95,7 @@ def read_notebook(data: bytes) -> Notebook:
     for cell in found:
         cell["source"] = text(cell.get("source")).replace("\r\n", "\n")
         cell["cell_type"] = text(cell.get("cell_type"))
+    notebook["cells"] = [cell for cell in found if setup_cell.address_in(cell["source"]) is None]
     return notebook
 
 

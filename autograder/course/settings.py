@@ -7,6 +7,7 @@ import tomllib
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Self
+from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -129,6 +130,7 @@ class Settings(Section):
 
     format: int = Field(FORMAT, ge=1, le=FORMAT)
     title: str = "Reinforcement learning"
+    install_from: str = ""  # where a notebook that is opened in Colab fetches rlcourse
     confine: bool = True
     cell_seconds: float = Field(30, gt=0)
     memory_mb: int = Field(2048, ge=1024)  # with less, SciPy spins instead of failing
@@ -137,6 +139,13 @@ class Settings(Section):
     weights: dict[str, Percent] = WEIGHTS
     late: Late = Field(default_factory=lambda: Late())
     assignments: dict[str, Assignment] = {}
+
+    @field_validator("install_from")
+    @classmethod
+    def _is_an_address(cls, address: str) -> str:
+        if address and not re.match(r"(https?|file)://.", address):
+            raise ValueError("write a whole address, as in https://example.edu/rl/bundle.zip")
+        return quote(address.strip(), safe="%/:=&?~#+!$,;'@()*[]")
 
     @field_validator("timezone")
     @classmethod

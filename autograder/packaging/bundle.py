@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from autograder.build.setting_up import with_setup_cell
 from autograder.course.folder import Course
 from autograder.errors import Problem
 from autograder.grading.submission import Files
@@ -32,6 +33,12 @@ notebooks are added, and yours are never changed.
 
 The folder `notebooks` has a clean copy of each assignment. Do not work in it: a newer bundle
 would overwrite your answers.
+
+In Colab, you need none of those commands. Upload a notebook from `notebooks`
+(File > Upload notebook) and run its first cell. If that asks for a file, choose the zip that this
+folder came from, or the .whl file here. To hand in your work, run this in a new cell:
+
+    import rlcourse; rlcourse.submit()
 """
 TORCH = """
 PyTorch is needed for {assignments}. To install its small CPU build, run this once:
@@ -49,6 +56,7 @@ def write_bundle(course: Course, path: Path) -> dict[str, Handout]:
     """Return the assignments that it holds."""
     if not course.released():
         raise Problem("Nothing is released yet. Run `rlgrade release ASSIGNMENT` first.")
+    address = course.settings.install_from
     lone: Files = {}
     in_folders: Files = {}  # assignments of several files, whose names could clash
     # An exam's forms are handed out on the day, one to each student.
@@ -56,7 +64,11 @@ def write_bundle(course: Course, path: Path) -> dict[str, Handout]:
     specs = {name: current_spec(course, name) for name in assignments}
     handouts = {name: read_handout(course, spec) for name, spec in specs.items()}
     for assignment, handout in handouts.items():
-        files = handout.files
+        # A release may be older than the course's address.
+        files = {
+            name: with_setup_cell(data, address) if name.endswith(".ipynb") else data
+            for name, data in handout.files.items()
+        }
         if files.keys() == {f"{assignment}.ipynb"}:
             lone |= files
         else:
@@ -66,7 +78,7 @@ def write_bundle(course: Course, path: Path) -> dict[str, Handout]:
     stock = {f"stock/{file.name}": file.read_bytes() for file in sorted(NOTEBOOKS.glob("*.ipynb"))}
     lone |= {file.name: file.read_bytes() for file in NOTEBOOKS.glob("*.html")}  # the notes sheet
     if assignments:
-        lone[START_PAGE] = start_page(lone.keys())
+        lone[START_PAGE] = with_setup_cell(start_page(lone.keys()), address)
     notebooks = {f"rlcourse/notebooks/{name}": data for name, data in (lone | stock).items()}
     wheel, content = archives.wheel(
         archives.package_files("rlcourse") | notebooks,

@@ -12,6 +12,7 @@ from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 from traitlets.config.loader import PyFileConfigLoader
 
 from autograder.build.blanking import student_version
+from autograder.build.setting_up import with_setup_cell
 from autograder.course.due_dates import copy_due_dates
 from autograder.course.folder import Course, remove, write_whole
 from autograder.errors import Problem
@@ -56,7 +57,8 @@ class _Generator(GenerateAssignment):
 
     def write_single_notebook(self, output: str, resources: Any) -> None:
         names = resources["nbgrader"]
-        write_whole(self.course.release(names["assignment"]) / f"{names['notebook']}.ipynb", output)
+        path = self.course.release(names["assignment"]) / f"{names['notebook']}.ipynb"
+        write_whole(path, with_setup_cell(output.encode(), self.course.settings.install_from))
         self.with_tests[names["notebook"]] = resources[WITH_TESTS]
 
 
