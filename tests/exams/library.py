@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from autograder import cli
 from autograder.build.blanking import REGION, squeeze, telling_lines
 from autograder.exams.templates import Library
+from rlcourse import setup_cell
 from rlcourse.exams.forms import WRITTEN
 from rlcourse.exams.sealing import unseal
 from tests.support.lessons import LESSONS, ROOT
@@ -48,7 +49,8 @@ def fill_in(notebook, answers):
 
 
 def code_of(notebook):
-    return [cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    code = (cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+    return [cell["source"] for cell in code if cell.get("id") != setup_cell.CELL_ID]
 
 
 def questions_of(notebook):

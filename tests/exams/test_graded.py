@@ -13,6 +13,7 @@ from autograder import cli
 from autograder.demo import hand_in
 from autograder.editing import midterms
 from autograder.exams import printing
+from rlcourse import setup_cell
 from rlcourse.exams import bank, layout
 from tests.exams.library import LIBRARY, fill_in, right_answers, rlgrade
 from tests.support.lessons import ROOT
@@ -87,7 +88,8 @@ def test_releasing_a_form_adds_no_cell_that_could_carry_its_key(course):
     written = nbformat.read(course.source("midterm_a") / "midterm_a.ipynb", 4)
     rlgrade(course, "release", "midterm_a")
     released = nbformat.read(course.release("midterm_a") / "midterm_a.ipynb", 4)
-    assert [cell.id for cell in released.cells] == [cell.id for cell in written.cells]
+    assert [cell.id for cell in released.cells[1:]] == [cell.id for cell in written.cells]
+    assert released.cells[0].source == setup_cell.add(written)["cells"][0]["source"]
 
 
 @pytest.mark.slow
