@@ -68,7 +68,7 @@ _CALL = re.compile(r'install_rlcourse\(address=("[^"\\\n]*")\)')
 
 def add(notebook: dict[str, Any], address: str = "") -> dict[str, Any]:
     """A copy of a notebook that begins with the cell. `address` is where to fetch rlcourse from."""
-    cell = {
+    cell: dict[str, Any] = {
         "cell_type": "code",
         "execution_count": None,
         "metadata": {"cellView": "form", "jupyter": {"source_hidden": True}},  # Colab, JupyterLab
