@@ -56,7 +56,7 @@ def install_rlcourse(address):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, Path(name).name).write_bytes(data)
         pip_install("--no-deps", *Path(folder).iterdir())
-    # This notebook is open already, so it needs no JupyterLab. Colab has all the rest.
+    # This notebook is open already, so it needs no JupyterLab. pip keeps what Colab has.
     required = importlib.metadata.requires("rlcourse")
     pip_install(*(line for line in required if "jupyterlab" not in line and "extra ==" not in line))
     print("Done. To hand in your work later, run:  import rlcourse; rlcourse.submit()")

@@ -66,7 +66,7 @@ def bare(environment, tmp_path):
 @pytest.fixture
 def runtime(environment, wheel, tmp_path):
     """A runtime that has rlcourse."""
-    run("uv", "pip", "install", "--python", environment, "--no-deps", "--compile-bytecode", wheel)
+    run("uv", "pip", "install", "--python", environment, "--no-deps", wheel, "loky")
     with colab.runtime(environment, tmp_path) as runtime:
         yield runtime
 
@@ -92,7 +92,8 @@ def test_an_uploaded_wheel_is_installed_and_nothing_is_replaced(environment, bar
     shutil.copy(wheel, bare.browser / "uploads" / wheel.name.replace(".whl", " (1).whl"))
     assert "Done." in bare.must(SET_UP).printed
     assert bare.must("from rlcourse import MDP; print(MDP.__name__)").printed == "MDP\n"
-    assert colab.installed_versions(environment) == before | {"rlcourse": "0.1.0"}
+    after = colab.installed_versions(environment)
+    assert after.items() >= before.items() and after.keys() - before.keys() <= {"loky", "rlcourse"}
     assert bare.must(SET_UP).printed == ""
 
 

@@ -21,9 +21,10 @@ def first_cell(data):
     return cells.text(json.loads(data)["cells"][0]["source"])
 
 
-def test_colab_has_all_that_a_notebook_needs():
+def test_no_floor_is_above_what_colab_has():
     for needed in map(Requirement, requirements()):
-        assert needed.name == "jupyterlab" or colab.VERSIONS[needed.name] in needed.specifier
+        if needed.name not in ("jupyterlab", "loky"):  # which Colab lacks
+            assert colab.VERSIONS[needed.name] in needed.specifier
 
 
 def test_every_notebook_begins_with_it_and_it_does_nothing_here(capsys):

@@ -20,6 +20,7 @@ from tests.support.courses import run
 # From pip-freeze.txt in github.com/googlecolab/backend-info, at commit 003ff57.
 VERSIONS = {
     "click": "8.5.0",
+    "cloudpickle": "3.1.2",
     "gymnasium": "1.4.0",
     "ipykernel": "6.17.1",
     "ipython": "7.34.0",
