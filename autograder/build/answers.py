@@ -1,8 +1,9 @@
 """Run a master's solutions, or edits of them, outside a notebook."""
 
+import ast
 import itertools
 import linecache
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from autograder.build.master import describe
@@ -13,11 +14,11 @@ from rlcourse.cells import Cell
 _runs = itertools.count()
 
 
-def run_source(source: str, namespace: dict[str, Any]) -> None:
-    """Run code so that tracebacks can quote its lines, as they can in a notebook."""
+def run_source(source: str, namespace: dict[str, Any], tree: ast.Module | None = None) -> None:
+    """Run code, or a `tree` made from it, so that tracebacks quote its lines as in a notebook."""
     filename = f"<cell {next(_runs)}>"
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    exec(compile(source, filename, "exec"), namespace)
+    exec(compile(tree or source, filename, "exec"), namespace)
 
 
 class Answers:
@@ -48,9 +49,11 @@ class Answers:
         """What `name` would be if its cell held `source`."""
         return self.edited(name, {name: source})
 
-    def edited(self, name: str, sources: dict[str, str]) -> Any:
-        """What `name` would be if these answer cells held other sources."""
+    def edited(
+        self, name: str, sources: dict[str, str], run: Callable[[str, dict], None] = run_source
+    ) -> Any:
+        """What `name` would be if these answer cells held other sources. `run` runs each cell."""
         namespace, order = dict(self.namespace), list(self.sources)
         for cell in order[min(map(order.index, sources)) : order.index(name) + 1]:
-            run_source(sources.get(cell, self.sources[cell]), namespace)
+            run(sources.get(cell, self.sources[cell]), namespace)
         return namespace[name]

@@ -5,18 +5,19 @@ If the answer starts as a faulty program, also record that starter, alone and wi
 
 import json
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 from autograder.build.answers import Answers
 from autograder.build.blanking import starter_source
+from autograder.build.edited_runs import EditedRuns
 from autograder.build.mistakes import Mistake, WrongAnswer
 from rlcourse.checking import inspection, plain
 from rlcourse.checking.exercise import Exercise
 from rlcourse.checking.general import MIN_EVIDENCE
-from rlcourse.checking.probing import observe
+from rlcourse.checking.probing import Outcome
 from rlcourse.checking.rule_search import fingerprint
 from rlcourse.checking.suite import Suite
 
@@ -32,12 +33,13 @@ def wrong_outputs(
     mistakes: Mapping[str, Sequence[WrongAnswer]],
 ) -> list[Record]:
     name, source = suite.name, answers.sources[suite.name]
+    runs = EditedRuns(name, exercise, answers, suite.cases)
 
     def recorded(mistake: Mistake, edited: dict[str, str], n_cases: int | None = None) -> Record:
         try:
             with warnings.catch_warnings(action="error", category=SyntaxWarning):
-                wrong = answers.edited(name, edited)
-            outputs = _outputs(exercise, wrong, suite.cases[:n_cases])
+                wrong = runs.answer(edited)
+            outputs = _outputs(exercise, runs.outcomes(wrong, n_cases))
         except SyntaxError:
             if mistake in own:
                 raise
@@ -49,13 +51,14 @@ def wrong_outputs(
     records = [recorded(mistake, {name: mistake.apply(source)}) for mistake in own]
     starter = starter_source(source)
     if starter:
-        outputs = _outputs(exercise, answers.variant(name, starter), suite.cases)
+        outputs = _outputs(exercise, runs.outcomes(runs.answer({name: starter})))
         records.append(
             dict(name="starter", explanation="", nudge="", outputs=outputs, starter=True)
         )
     if not exercise.compares:
         return records
-    known = [_outputs(exercise, answers[name], suite.cases), *(r["outputs"] for r in records)]
+    right = _outputs(exercise, ({"value": value} for value in suite.expected))
+    known = [right, *(record["outputs"] for record in records)]
     ending = [mistake for mistake, r in zip(own, records) if len(r["outputs"]) == len(suite.cases)]
 
     # A student may write a helper's work out afresh, and make the helper's mistake there.
@@ -76,10 +79,10 @@ def wrong_outputs(
     records += _distinct(inherited + unmended, known, suite.n_visible)
 
     n_cases = min(PAIR_CASES, suite.n_visible)
-    while n_cases > MIN_EVIDENCE and len(json.dumps(known[0][:n_cases])) > PAIR_BYTES:
+    while n_cases > MIN_EVIDENCE and len(json.dumps(right[:n_cases])) > PAIR_BYTES:
         n_cases -= 1
     pairs = [recorded(pair, {name: edited}, n_cases) for pair, edited in _pairs(ending, source)]
-    return records + _distinct(pairs, [known[0], *(r["outputs"] for r in records)], n_cases)
+    return records + _distinct(pairs, [right, *(r["outputs"] for r in records)], n_cases)
 
 
 def _with_words(edits: Sequence[WrongAnswer]) -> list[Mistake]:
@@ -128,9 +131,9 @@ def _distinct(records: list[Record], known: list[list], n_cases: int) -> list[Re
     ]
 
 
-def _outputs(exercise: Exercise, answer: Any, cases: list[Any]) -> list[dict[str, Any]]:
+def _outputs(exercise: Exercise, outcomes: Iterable[Outcome]) -> list[dict[str, Any]]:
     outputs = []
-    for outcome in observe(exercise, answer, cases)["outcomes"]:
+    for outcome in outcomes:
         if "value" in outcome:
             value = fingerprint(exercise, plain.decode(outcome["value"]))
             outputs.append({"value": _shorten(plain.encode(value))})
