@@ -4,14 +4,13 @@ import copy
 import gzip
 import hashlib
 import json
-import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import nbformat
 
 from autograder.build.lesson import Lesson, lessons, runnable
+from autograder.build.rounding import same_but_for_rounding
 from autograder.errors import Problem
 from autograder.exams import practice_bank
 from autograder.exams.templates import Library
@@ -19,8 +18,6 @@ from rlcourse import cells, setup_cell
 from rlcourse.cells import Notebook
 from rlcourse.checking import catalogue
 from rlcourse.exams import bank
-
-ROUNDING = 2e-5  # between machines; a check allows five times as much
 
 
 def build(root: Path, only: Sequence[str] = (), write: bool = True) -> list[Path]:
@@ -128,16 +125,3 @@ def _is_current(path: Path, text: str) -> bool:
         return same_but_for_rounding(json.loads(data), json.loads(text))
     except (FileNotFoundError, ValueError, EOFError, gzip.BadGzipFile):
         return False
-
-
-def same_but_for_rounding(old: Any, new: Any) -> bool:
-    if isinstance(old, dict) and isinstance(new, dict):
-        return old.keys() == new.keys() and all(
-            same_but_for_rounding(old[key], new[key]) for key in old
-        )
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(same_but_for_rounding, old, new))
-    if isinstance(old, float) and isinstance(new, float):
-        both_nan = math.isnan(old) and math.isnan(new)
-        return both_nan or math.isclose(old, new, rel_tol=ROUNDING, abs_tol=ROUNDING / 10)
-    return old == new

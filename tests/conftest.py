@@ -1,5 +1,7 @@
+import gc
 import os
 import re
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -11,10 +13,16 @@ os.environ["MPLBACKEND"] = "agg"
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # the tests run side by side
 os.environ["RLCOURSE_CORES"] = "1"
 
+# Without cached bytecode, each of the many commands and workers would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 COURSE_SEED = 271828182845904523536028747135266249775
+# The folders with the longest single tests. They start first, so that short tests fill the end.
+LONGEST_FIRST = ("tests/manual/", "tests/grading/", "tests/commands/", "tests/formgrader/")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,6 +37,7 @@ def same_hidden_cases_on_every_run():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """One process takes all the slow tests of a lesson, so that it is run and released once."""
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST_FIRST))
     for item in items:
         lesson = re.search(r"(?:test_|\[)(\d\d_[a-z_]+)", item.nodeid)
         if (
@@ -37,6 +46,12 @@ def pytest_collection_modifyitems(items):
             and not item.get_closest_marker("xdist_group")
         ):
             item.add_marker(pytest.mark.xdist_group(lesson[1]))
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays to the end, so the garbage collector need not search it."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):

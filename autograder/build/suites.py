@@ -51,10 +51,12 @@ def record(
     points: float = 0,
     seeds: Sequence[int] = (VISIBLE_SEED,),
     of_helpers: Mapping[str, Sequence[WrongAnswer]] | None = None,
+    stock: Suite | None = None,
 ) -> Suite:
     """Make a suite. The cases of the first seed are visible, and those of the others are hidden.
 
     `of_helpers` has the mistakes of the lesson's other exercises, which this one may call.
+    `stock` is the installed suite of this name, whose pairs of mistakes need not be run again.
     """
     cases, n_visible = draw_cases(name, exercise, seeds)
     report = observe(exercise, answers[name], cases)
@@ -77,7 +79,7 @@ def record(
         unmended = observe(exercise, answers.variant(name, starter), cases)
         if judge(exercise, suite, unmended).passed:
             raise Problem(f"The starter in cell {name!r} passes. Add a case that shows its fault.")
-    outputs = wrong_outputs(exercise, suite, answers, {**(of_helpers or {}), name: mistakes})
+    outputs = wrong_outputs(exercise, suite, answers, {**(of_helpers or {}), name: mistakes}, stock)
     return replace(suite, mistakes=outputs)
 
 

@@ -14,6 +14,7 @@ from autograder.build.answers import Answers
 from autograder.build.blanking import starter_source
 from autograder.build.edited_runs import EditedRuns
 from autograder.build.mistakes import Mistake, WrongAnswer
+from autograder.build.rounding import same_but_for_rounding
 from rlcourse.checking import inspection, plain
 from rlcourse.checking.exercise import Exercise
 from rlcourse.checking.general import MIN_EVIDENCE
@@ -31,6 +32,7 @@ def wrong_outputs(
     suite: Suite,
     answers: Answers,
     mistakes: Mapping[str, Sequence[WrongAnswer]],
+    stock: Suite | None = None,
 ) -> list[Record]:
     name, source = suite.name, answers.sources[suite.name]
     runs = EditedRuns(name, exercise, answers, suite.cases)
@@ -78,11 +80,23 @@ def wrong_outputs(
     ]
     records += _distinct(inherited + unmended, known, suite.n_visible)
 
+    edits = list(_pairs(ending, source))
+    if stock and (same := _stock_pairs(stock, suite, records, {pair.name for pair, _ in edits})):
+        return records + same
+
     n_cases = min(PAIR_CASES, suite.n_visible)
     while n_cases > MIN_EVIDENCE and len(json.dumps(right[:n_cases])) > PAIR_BYTES:
         n_cases -= 1
-    pairs = [recorded(pair, {name: edited}, n_cases) for pair, edited in _pairs(ending, source)]
+    pairs = [recorded(pair, {name: edited}, n_cases) for pair, edited in edits]
     return records + _distinct(pairs, [right, *(r["outputs"] for r in records)], n_cases)
+
+
+def visible_part(suite: Suite) -> Suite:
+    shown = slice(suite.n_visible)
+    mistakes = [mistake | {"outputs": mistake["outputs"][shown]} for mistake in suite.mistakes]
+    return replace(
+        suite, cases=suite.cases[shown], expected=suite.expected[shown], mistakes=mistakes
+    )
 
 
 def _with_words(edits: Sequence[WrongAnswer]) -> list[Mistake]:
@@ -111,6 +125,22 @@ def _pairs(mistakes: Sequence[Mistake], source: str) -> Iterator[tuple[Mistake, 
             )
             pair = replace(first, name=f"{first.name}, and {second.name}", matches=matches)
             yield pair, source[:start] + new + source[end:later] + newer + source[last:]
+
+
+def _stock_pairs(
+    stock: Suite, suite: Suite, records: list[Record], names: set[str]
+) -> list[Record]:
+    """The stock suite's pairs, if all the rest of it is what was just recorded on visible cases.
+
+    Pairs are most of the work of a release, and are recorded on visible cases only.
+    """
+    pairs = [record for record in stock.mistakes if "derived" in record and record["name"] in names]
+    rest = stock.mistakes[: len(stock.mistakes) - len(pairs)]
+    shown = visible_part(replace(suite, mistakes=records))
+    is_same = same_but_for_rounding(
+        [stock.cases, stock.expected, rest], [shown.cases, shown.expected, shown.mistakes]
+    )
+    return pairs if is_same else []
 
 
 def _distinct(records: list[Record], known: list[list], n_cases: int) -> list[Record]:

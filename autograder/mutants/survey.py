@@ -24,7 +24,7 @@ from rlcourse.checking.suite import Suite
 _lesson = cache(Lesson)
 
 
-def try_exercise(job: tuple[Path, str], naming: bool = False) -> tuple[Counter[str], list[str]]:
+def try_exercise(job: tuple[Path, str], naming: bool) -> tuple[Counter[str], list[str]]:
     """Count how an exercise's mutants fare, and describe those that pass unexplained."""
     lesson, name = _lesson(job[0]), job[1]
     listed = lesson.folder / "equivalent.toml"

@@ -3,20 +3,20 @@
 import traceback
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.build.answers import Answers
 from autograder.build.lesson import check_points
 from autograder.build.mistakes import WrongAnswer, read_mistakes
 from autograder.build.suites import VISIBLE_SEED, record
+from autograder.build.wrong_outputs import visible_part
 from autograder.course.folder import Course
 from autograder.course.masters import read_master
 from autograder.errors import Problem
 from autograder.grading.spec import digest_files
 from rlcourse import cells
 from rlcourse.cells import Notebook
-from rlcourse.checking import copies, course_checks
+from rlcourse.checking import catalogue, copies, course_checks
 from rlcourse.checking.copies import INIT, OWN
 from rlcourse.checking.exercise import Exercise
 from rlcourse.checking.judging import judge
@@ -108,6 +108,7 @@ def draw_suites(
     answers = Answers(cell for cell in master["cells"] if cell.get("id") != course_checks.CELL_ID)
     called = {cells.checked_name(cell["source"]) for cell in master["cells"]}
     seeds, suites = (VISIBLE_SEED, course.seed), {}
+    stock = catalogue.installed_suites(assignment)
     for name in points:
         check, listed = own_files(course, assignment, name)
         if isinstance(exercise := definitions.get(name), Exercise):
@@ -121,7 +122,16 @@ def draw_suites(
                 if stray := own.keys() - {name}:
                     raise Problem(f"{listed} lists {min(stray)!r}, where {name!r} belongs.")
                 wrong = [*own.get(name, ()), *mistakes.get(name, ())]
-                suites[name] = record(name, exercise, answers, wrong, points[name], seeds, mistakes)
+                suites[name] = record(
+                    name,
+                    exercise,
+                    answers,
+                    wrong,
+                    points[name],
+                    seeds,
+                    mistakes,
+                    stock.get(name),
+                )
                 if not suites[name].cases:
                     raise Problem(f"The check of {name} has no cases, so anything would pass it.")
                 for mistake in own.get(name, ()):
@@ -131,14 +141,6 @@ def draw_suites(
         elif name in called:
             raise Problem(f"{name} has a check cell, but {check} defines no Exercise of that name.")
     return {name: vars(suite) for name, suite in suites.items()}
-
-
-def visible_part(suite: Suite) -> Suite:
-    shown = slice(suite.n_visible)
-    mistakes = [mistake | {"outputs": mistake["outputs"][shown]} for mistake in suite.mistakes]
-    return replace(
-        suite, cases=suite.cases[shown], expected=suite.expected[shown], mistakes=mistakes
-    )
 
 
 def _require_named(

@@ -3,7 +3,8 @@
 import json
 
 from autograder.build.blanking import REGION, squeeze, telling_lines
-from autograder.checkout import same_but_for_rounding
+from autograder.build.rounding import same_but_for_rounding
+from autograder.build.wrong_outputs import visible_part
 from autograder.course.folder import Course
 from autograder.course.masters import read_master, write_master
 from autograder.errors import Problem
@@ -44,7 +45,7 @@ def _differences(
     files = current_files(course, assignment, stock) if stock else {}
     edited = {name for name, text in files.items() if stock and text != stock.files[name]}
     installed = catalogue.installed_suites(assignment)
-    shown = {name: checks.visible_part(Suite(**suite)) for name, suite in suites.items()}
+    shown = {name: visible_part(Suite(**suite)) for name, suite in suites.items()}
     different = {
         name
         for name, suite in shown.items()

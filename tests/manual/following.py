@@ -19,8 +19,7 @@ from tests.term.lms_files import read
 
 # What cannot be run from inside the tests, why not, and what covers it.
 NOT_RUN = {
-    r"make (test|test-slow|lint)$|ruff |\.ci/run": "CI is .ci/run, and runs each of them.",
-    r"make mutants$": "It takes many minutes. The authoring page runs it on one lesson.",
+    r"make (test|test-slow|lint|mutants)$|ruff |\.ci/run": "CI is .ci/run, and runs each of them.",
     r"rlgrade build$": "It takes minutes, and test_every_lesson.py builds each lesson.",
     r"make constraints": "Its result changes by the day. `make setup` installs what it wrote.",
     r"(make|python( -m)?) bench": "They take many minutes. tests/benchmarks tries some briefly.",
