@@ -5,6 +5,7 @@ from collections import Counter
 
 import nbformat
 
+from autograder.build.folding import fold
 from autograder.build.rubric import with_sentence
 from autograder.errors import Problem
 from rlcourse import cells
@@ -84,6 +85,11 @@ def _fresh(written: Cell) -> Cell:
         cell["source"] += ";"  # or Jupyter prints the axes above the figure
     if tags := metadata.get("tags"):
         cell["metadata"]["tags"] = tags
+        if "folded" in tags:
+            try:
+                fold(cell)
+            except ValueError as reason:
+                raise Problem(f"{describe(cell)} {reason}.") from None
     return cell | ({"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {})
 
 

@@ -29,7 +29,8 @@ from rlcourse.widgets import explore
 #
 # An **agent** sees the **state** of the world and picks an **action**. The world, also called the **environment**, answers with a **reward**, which is one number, and a new state.
 
-# %%
+# %% tags=["folded"]
+# Draw the loop between the agent and the world
 _, ax = plt.subplots(figsize=(6.4, 2))
 for x, name, colour in ((0.17, "agent\n(the tutor)", 0), (0.83, "world\n(the pupil)", 1)):
     box = dict(boxstyle="round,pad=0.8", fc="white", ec=plots.COLOURS[colour], lw=2)
@@ -41,6 +42,11 @@ for start, end, height, words, above in (
     ax.annotate("", (end, height), (start, height), arrowprops=dict(arrowstyle="->", lw=2))
     ax.text(0.5, height + above, words, ha="center")
 ax.set_axis_off()
+plots.describe_as(
+    ax,
+    "A loop. The agent, a tutor, sends an action, a puzzle, to the world, a pupil. "
+    "The world sends back a reward, progress, and the next state, what the pupil now knows.",
+)
 
 # %% [markdown]
 # A **policy** is a rule for picking actions. RL means learning a policy that earns the most total reward in the long run, when the world is
@@ -66,11 +72,12 @@ ax.set_axis_off()
 #
 # A classifier's guess changes neither the next image nor the labels that it is shown. A planner must think ahead, but has no need to try a move to find out what it does.
 #
-# | | Optimisation | Delayed consequences | Exploration | Generalisation |
-# |---|---|---|---|---|
-# | Planning, with known rules | yes | yes | no | yes |
-# | Supervised learning | yes | no | no | yes |
-# | Reinforcement learning | yes | yes | yes | yes |
+# | | Planning, with known rules | Supervised learning | RL |
+# |---|---|---|---|
+# | Optimisation | yes | yes | yes |
+# | Delayed consequences | yes | no | yes |
+# | Exploration | no | no | yes |
+# | Generalisation | yes | yes | yes |
 #
 # </details>
 
@@ -289,6 +296,10 @@ if ready(bayes_posterior):
     seen = [1, 1, 1, 0, 1, 1, 1, 1, 1, 1]
     beliefs = {n: bayes_posterior(usual_levels, answer_chances, seen[:n]) for n in range(11)}
 
+# %% tags=["folded"]
+# Draw the belief after each answer, with a slider
+if ready(bayes_posterior):
+
     def draw_belief(answers: int) -> None:
         title = "Answers so far: " + (" ".join("✗✓"[answer] for answer in seen[:answers]) or "none")
         heights = dict(zip(["beginner", "improving", "expert"], beliefs[answers]))
@@ -395,6 +406,10 @@ if ready(running_means):
     estimates = over_seeds(
         {"hard puzzle, estimated": lambda rng: running_means(rng.choice(gains, 600, p=odds))}, 200
     )
+
+# %% tags=["folded"]
+# Draw the estimate as more pupils arrive
+if ready(running_means):
     ax = plots.curves(
         estimates,
         x=np.arange(1, 601),
@@ -494,7 +509,10 @@ plt.gca().set(xlabel="hours of practice", ylabel="mark in the test")
 # answer is $y_i$. Stack the $n$ rows in a matrix $X$, and the predictions are $Xw$. The **loss** $L$ is half the mean squared error. Its **gradient** $\nabla L$ holds
 # its slope along each weight, and points uphill:
 #
-# $$L(w) = \frac{1}{2n} \sum_i (x_i \cdot w - y_i)^2, \qquad \nabla L(w) = \frac{1}{n}\, X^\top (Xw - y).$$
+# $$\begin{aligned}
+# L(w) &= \frac{1}{2n} \sum_i (x_i \cdot w - y_i)^2, \\
+# \nabla L(w) &= \frac{1}{n}\, X^\top (Xw - y).
+# \end{aligned}$$
 #
 # One step of **gradient descent** goes a little way downhill: $w \leftarrow w - \alpha\, \nabla L(w)$, where $\alpha$ is the **step size**.
 #
@@ -538,6 +556,10 @@ if ready(least_squares_step):
         for _ in range(20):
             latest = descents[step_size][-1]
             descents[step_size].append(least_squares_step(latest, features, marks, step_size))
+
+# %% tags=["folded"]
+# Draw the fitted line, with a slider for the step size
+if ready(least_squares_step):
 
     def draw_descent(alpha: float) -> None:
         lines = {
@@ -642,19 +664,19 @@ check(endless_payments, "endless_payments")
 # A slip that you mended from the card is no cause for worry. But if you were stuck, or needed every hint, review that row before the lesson that relies on it. Any first textbook on
 # the subject will have these topics. If most rows were hard, take a first course in probability or in Python before you go on.
 #
-# | If you missed | Review | You are ready when you can | Needed from |
-# |---|---|---|---|
-# | `mean_and_variance` | Probability: discrete random variables, expectation, variance | show that a fair die has mean 3.5 and variance 35/12 | lesson 1 |
-# | `bayes_posterior` | Probability: conditioning, independence, Bayes' rule | get the 0.2 of section 0.5 by hand | lessons 1 and 10 |
-# | `simulate_pupils` | Probability: joint distributions. NumPy: `Generator.choice` | estimate the chance that two dice sum to 7, and get about 1/6 | lesson 1 |
-# | `running_means` | Algebra with sums. Python: `enumerate` | derive the update from $n\,m_n = (n-1)\,m_{n-1} + x_n$ | lesson 3 |
-# | `pupils_to_halve_the_error` | Statistics: the law of large numbers, the standard error of a mean | show that a mean of $n$ independent samples has variance $\sigma^2/n$ | lesson 3 |
-# | `row_frequencies` | NumPy: axes, indexing, broadcasting, copies and views | say why shapes (3, 1) and (4,) add up to shape (3, 4) | lesson 1 |
-# | `least_squares_step` | Matrix products, partial derivatives, linear regression | derive the gradient in section 0.8 | lesson 5 |
-# | `fit_by_descent` | Python: `while` loops, functions, two names for one array | say what `b = a; b += 1` does to an array `a` | lesson 2 |
-# | `perfect_on_training_data` | Machine learning: overfitting, training and test sets | explain why training error flatters a model | lesson 5 |
-# | `two_step_decision` | Decisions under uncertainty: decision trees | solve a tree from its leaves, averaging at chance and maximising at choices | lesson 2 |
-# | `endless_payments` | Geometric series | add up $1 + \gamma + \gamma^2 + \dots$ for $0 \le \gamma < 1$ | lesson 1 |
+# | If you missed | Review |
+# |---|---|
+# | `mean_and_variance`<br>(needed from lesson 1) | Probability: discrete random variables, expectation, variance. You are ready when you can show that a fair die has mean 3.5 and variance 35/12. |
+# | `bayes_posterior`<br>(needed from lessons 1 and 10) | Probability: conditioning, independence, Bayes' rule. You are ready when you can get the 0.2 of section 0.5 by hand. |
+# | `simulate_pupils`<br>(needed from lesson 1) | Probability: joint distributions. NumPy: `Generator.choice`. You are ready when you can estimate the chance that two dice sum to 7, and get about 1/6. |
+# | `running_means`<br>(needed from lesson 3) | Algebra with sums. Python: `enumerate`. You are ready when you can derive the update from $n\,m_n = (n-1)\,m_{n-1} + x_n$. |
+# | `pupils_to_halve_the_error`<br>(needed from lesson 3) | Statistics: the law of large numbers, the standard error of a mean. You are ready when you can show that a mean of $n$ independent samples has variance $\sigma^2/n$. |
+# | `row_frequencies`<br>(needed from lesson 1) | NumPy: axes, indexing, broadcasting, copies and views. You are ready when you can say why shapes (3, 1) and (4,) add up to shape (3, 4). |
+# | `least_squares_step`<br>(needed from lesson 5) | Matrix products, partial derivatives, linear regression. You are ready when you can derive the gradient in section 0.8. |
+# | `fit_by_descent`<br>(needed from lesson 2) | Python: `while` loops, functions, two names for one array. You are ready when you can say what `b = a; b += 1` does to an array `a`. |
+# | `perfect_on_training_data`<br>(needed from lesson 5) | Machine learning: overfitting, training and test sets. You are ready when you can explain why training error flatters a model. |
+# | `two_step_decision`<br>(needed from lesson 2) | Decisions under uncertainty: decision trees. You are ready when you can solve a tree from its leaves, averaging at chance and maximising at choices. |
+# | `endless_payments`<br>(needed from lesson 1) | Geometric series. You are ready when you can add up $1 + \gamma + \gamma^2 + \dots$ for $0 \le \gamma < 1$. |
 #
 # ## Check your understanding
 #

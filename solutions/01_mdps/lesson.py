@@ -235,6 +235,10 @@ if ready(tutoring_mdp):
     tutor = tutoring_mdp(0.5, 0.3, 0.9).replace(**names)
     rules = {"test when shaky": [0, 1, 1, 0], "teach until fluent": [0, 0, 1, 0]}
 
+# %% tags=["folded"]
+# Draw the better rule, with a slider for γ
+if ready(tutoring_mdp):
+
     def shaky_values(gamma: float) -> dict[str, float]:
         world = tutor.replace(gamma=gamma)
         return {name: truth.policy_values(world, rule)[1] for name, rule in rules.items()}
@@ -380,6 +384,10 @@ if ready(policy_chain):
         futures[risk] = np.array(
             [robot.start @ np.linalg.matrix_power(chain, k) for k in range(31)]
         )
+
+# %% tags=["folded"]
+# Draw the chance of each state over time, with a slider for the risk
+if ready(policy_chain):
 
     def draw_future(risk: float) -> None:
         title = f"On a low battery it delivers {risk:.0%} of the time"

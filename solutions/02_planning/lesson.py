@@ -110,8 +110,10 @@ if ready(q_values):
 # state, and by the Markov property that later return depends only on where we land. So the values
 # must agree with their own lookahead:
 #
-# $$V^\pi(s) = \sum_a \pi(a \mid s)\, Q^\pi(s, a), \qquad
-# Q^\pi(s, a) = \sum_{s'} P(s' \mid s, a)\,\big[R(s, a, s') + \gamma\, V^\pi(s')\big].$$
+# $$\begin{aligned}
+# V^\pi(s) &= \sum_a \pi(a \mid s)\, Q^\pi(s, a), \\
+# Q^\pi(s, a) &= \sum_{s'} P(s' \mid s, a)\,\big[R(s, a, s') + \gamma\, V^\pi(s')\big].
+# \end{aligned}$$
 #
 # This is the **Bellman equation** for $\pi$: one linear equation for each state. For example, if a
 # state pays 1 and always leads back to itself, then $V = 1 + \gamma V$, so $V = 1/(1-\gamma)$.
@@ -181,8 +183,10 @@ if ready(evaluate_policy):
 # The **optimal value** $V^*(s)$ is the most that any policy can expect from $s$. An agent that acts
 # optimally does not average over its actions: it takes the best. That gives the **Bellman optimality equation**,
 #
-# $$V^*(s) = \max_a Q^*(s, a), \qquad
-# Q^*(s, a) = \sum_{s'} P(s' \mid s, a)\,\big[R(s, a, s') + \gamma\, V^*(s')\big],$$
+# $$\begin{aligned}
+# V^*(s) &= \max_a Q^*(s, a), \\
+# Q^*(s, a) &= \sum_{s'} P(s' \mid s, a)\,\big[R(s, a, s') + \gamma\, V^*(s')\big],
+# \end{aligned}$$
 #
 # and if $\gamma < 1$, any policy that picks an action with the highest $Q^*(s, a)$ is optimal. (That holds in the warehouse too. Section 2.6 shows how it can fail when $\gamma = 1$.) Picking the highest action value is called
 # acting **greedily**. Note that the reward inside the max belongs to the action $a$ being tried, not to some policy's action.
@@ -236,6 +240,10 @@ if ready(q_values, bellman_backup):
     sweeps = [np.zeros(warehouse.n_states)]
     for _ in range(10):
         sweeps.append(np.array(bellman_backup(warehouse, sweeps[-1])))
+
+# %% tags=["folded"]
+# Draw the values after each sweep, with a slider
+if ready(q_values, bellman_backup):
 
     def draw_sweep(sweep: int) -> None:
         Q = q_values(warehouse, sweeps[sweep - 1])
@@ -419,13 +427,14 @@ if ready(value_iteration):
 #
 # **The proof.** Write $r(s, a)$ for the expected reward, as in lesson 1, and $P$ for $P(s' \mid s, a)$. In any state $s$,
 #
-# $$\begin{aligned}
-# |(BV)(s) - (BU)(s)|
-# &\le \max_a \Big| r(s, a) + \gamma \sum_{s'} P\, V(s') - r(s, a) - \gamma \sum_{s'} P\, U(s') \Big| && \text{by the lemma} \\
-# &= \gamma \max_a \Big| \sum_{s'} P\, \big(V(s') - U(s')\big) \Big| && \text{the rewards cancel} \\
-# &\le \gamma \max_a \sum_{s'} P\, \big|V(s') - U(s')\big| && \text{the triangle inequality} \\
-# &\le \gamma\, \|V - U\| && \text{the chances sum to 1.}
-# \end{aligned}$$
+# $$\begin{alignedat}{2}
+# &|(BV)(s) - (BU)(s)| \\
+# &\le \max_a \Big| r(s, a) + \gamma \sum_{s'} P\, V(s') \\
+# &\qquad - r(s, a) - \gamma \sum_{s'} P\, U(s') \Big| &\;& \text{by the lemma} \\
+# &= \gamma \max_a \Big| \sum_{s'} P\, \big(V(s') - U(s')\big) \Big| &\;& \text{rewards cancel} \\
+# &\le \gamma \max_a \sum_{s'} P\, \big|V(s') - U(s')\big| &\;& \text{triangle inequality} \\
+# &\le \gamma\, \|V - U\| &\;& \text{chances sum to 1.}
+# \end{alignedat}$$
 #
 # That holds in every state, so it holds in the worst one. $\blacksquare$
 #
@@ -467,7 +476,8 @@ check(error_bound)
 # The double bars mean the largest absolute entry. That is not what `np.linalg.norm` gives by default.
 # </details>
 
-# %%
+# %% tags=["folded"]
+# Measure the error after each sweep and draw it, with a slider for γ
 if ready(bellman_backup, error_bound):
     errors = {}
     for discount in (0.5, 0.8, 0.9, 0.95, 0.99):

@@ -141,6 +141,10 @@ if ready(mc_first_visit):
         return [mc_first_visit(hands[:n], table.n_states, 1.0)[deal] for n in hand_counts]
 
     winnings = over_seeds({"first-visit MC": play_hands}, n_seeds=20)
+
+# %% tags=["folded"]
+# Draw the estimate against the number of hands
+if ready(mc_first_visit):
     exact = {"exact value": truth.policy_values(table, plan)[deal]}
     plots.curves(
         winnings,
@@ -220,6 +224,10 @@ if ready(mc_first_visit, mc_every_visit):
         "first visit": estimates_by(mc_first_visit),
         "every visit": estimates_by(mc_every_visit),
     }
+
+# %% tags=["folded"]
+# Draw each method's mean and its squared error
+if ready(mc_first_visit, mc_every_visit):
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
     means = {label: runs.mean(axis=0) for label, runs in coin_estimates.items()}
     squared = {label: ((runs - 2) ** 2).mean(axis=0) for label, runs in coin_estimates.items()}
@@ -253,7 +261,10 @@ if ready(mc_first_visit, mc_every_visit):
 # A constant $\alpha$ weights recent returns most, so it can follow a world that changes. The price is that it never settles if the returns are random, and that it keeps a weight
 # of $(1 - \alpha)^N$ on its first guess, which is a bias. The estimate is sure to converge if the state gets endless visits and **decaying steps**. With $\alpha_k$ for its $k$-th step size, that means
 #
-# $$\sum_k \alpha_k = \infty \quad\text{(they can travel any distance)}, \qquad \sum_k \alpha_k^2 < \infty \quad\text{(the noise dies away)}.$$
+# $$\begin{aligned}
+# \sum_k \alpha_k &= \infty && \text{(they can travel any distance)}, \\
+# \sum_k \alpha_k^2 &< \infty && \text{(the noise dies away)}.
+# \end{aligned}$$
 #
 # The sum of $1/k^p$ is infinite just when $p \le 1$, so the plain average, $\alpha_k = 1/k$, meets both. The two conditions are enough, but some steps that miss the second, such as $1/\sqrt{k}$, also converge when the returns are bounded.
 #
@@ -444,6 +455,10 @@ if ready(mc_incremental, td_zero):
 
     race_tables = over_seeds({label: partial(race, label) for label in racers}, n_seeds=100)
     race_errors = {label: rms_error(tables, walk_values) for label, tables in race_tables.items()}
+
+# %% tags=["folded"]
+# Draw the errors of TD and of Monte Carlo
+if ready(mc_incremental, td_zero):
     _, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharey=True, layout="constrained")
     for ax, method in zip(panels, ("TD", "MC")):
         own = {label: errors for label, errors in race_errors.items() if label.startswith(method)}
@@ -451,7 +466,8 @@ if ready(mc_incremental, td_zero):
         ax.legend(loc="upper right")
         ax.set_ylim(0, 0.3)
 
-# %%
+# %% tags=["folded"]
+# Draw both methods' estimates, with a slider for the episodes
 if ready(mc_incremental, td_zero):
 
     def draw_estimates(episodes: int) -> None:
@@ -491,8 +507,10 @@ if ready(mc_incremental, td_zero):
 #
 # One answer is to build the model that fits the data best, and then plan as if it were certainly right. This is **certainty equivalence**. If $N(s)$ steps leave $s$, then
 #
-# $$\hat r(s) = \frac{\text{total reward of those steps}}{N(s)}, \qquad
-# \hat P(s, s') = \frac{\text{how many of them reach } s' \text{ and are not terminated}}{N(s)},$$
+# $$\begin{aligned}
+# \hat r(s) &= \frac{\text{total reward of those steps}}{N(s)}, \\
+# \hat P(s, s') &= \frac{\text{how many reach } s' \text{ and are not terminated}}{N(s)},
+# \end{aligned}$$
 #
 # in place of lesson 2's $r^\pi$ and $P^\pi$. The values solve the Bellman equation $V = \hat r + \gamma \hat P V$. A row of $\hat P$ may add up to less than 1. What is missing is the chance that the episode ends.
 #
@@ -568,6 +586,10 @@ if ready(mc_every_visit, td_zero, certainty_equivalence):
     batch_curves = over_seeds(
         {label: partial(batch_errors, fit) for label, fit in fits.items()}, n_seeds=100
     )
+
+# %% tags=["folded"]
+# Draw the batch estimates, and their errors on the walk
+if ready(mc_every_visit, td_zero, certainty_equivalence):
     _, (left, right) = plt.subplots(
         1, 2, figsize=(9, 3.4), width_ratios=(2, 3), layout="constrained"
     )
@@ -780,6 +802,10 @@ if ready(mc_first_visit, td_lambda):
         return tables[1000:].mean(axis=0)  # the mean smooths out the jitter of a constant step
 
     exam_td = {lam: settled_values(lam) for lam in (0.0, 0.25, 0.5, 0.75, 1.0)}
+
+# %% tags=["folded"]
+# Draw the estimates of TD(λ), with a slider for λ
+if ready(mc_first_visit, td_lambda):
 
     def draw_exam(lam: float) -> None:
         levels = {"MC, revised": exam_mc[0], "MC, partied": exam_mc[1]}

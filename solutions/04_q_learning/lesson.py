@@ -99,7 +99,8 @@ check(epsilon_greedy)
 # Comparing an array with its own maximum marks all the leaders. Count them, and divide what is left between them.
 # </details>
 
-# %%
+# %% tags=["folded"]
+# Draw your policy's chances, with a slider for ε
 if ready(epsilon_greedy):
 
     def draw_policy(epsilon: float) -> None:
@@ -234,11 +235,13 @@ if ready(epsilon_greedy, mc_control):
 # Monte Carlo learns nothing until the episode ends. In this world that is a long wait. Every step from S to G costs 1, and a wind
 # blows you upwards by the number of squares shown under the column that you leave.
 
-# %%
+# %% tags=["folded"]
+# Make the windy gridworld, and draw it
 windy = control.windy()
 ax = plots.grid(windy, title="The windy gridworld")
 for column, strength in enumerate(control.WIND):
-    ax.text(column, 6.9, f"↑{strength}" if strength else "0", ha="center")
+    label = ax.text(column, 6.9, f"↑{strength}" if strength else "0", ha="center")
+    plots.describe_as(label, f"Wind in column {column}: {strength}.")
 
 # %% [markdown]
 # **Predict.** The best route takes 15 steps. About how many will a new learner's first episode take?
@@ -246,8 +249,10 @@ for column, strength in enumerate(control.WIND):
 # As in TD(0), we can **bootstrap**: replace the rest of the return by our own estimate of it. Take action $a$ in $s$, see $r$ and $s'$,
 # and draw the next action $a'$ from the policy. Then move a fraction $\alpha$, the **step size**, of the way to a target $y$:
 #
-# $$Q(s, a) \leftarrow Q(s, a) + \alpha\,\big(y - Q(s, a)\big), \qquad
-# y = \begin{cases} r & \text{if the step terminated,} \\ r + \gamma\, Q(s', a') & \text{otherwise.} \end{cases}$$
+# $$\begin{gathered}
+# Q(s, a) \leftarrow Q(s, a) + \alpha\,\big(y - Q(s, a)\big), \\
+# y = \begin{cases} r & \text{if the step terminated,} \\ r + \gamma\, Q(s', a') & \text{otherwise.} \end{cases}
+# \end{gathered}$$
 #
 # The update uses $s, a, r, s', a'$, hence the name **SARSA**. Two details matter.
 #
@@ -419,18 +424,6 @@ plots.grid(cliff, title="The cliff")
 
 
 # %%
-def draw_greedy_route(
-    label: str, tables: list[np.ndarray], colour: str, ax: plt.Axes | None = None
-) -> None:
-    """Average several learners' tables, and draw the greedy route across the cliff."""
-    greedy, state, route = np.mean(tables, axis=0).argmax(axis=1), 36, [36]
-    while not cliff.terminal[state] and len(route) < 50:
-        state = cliff.P[state, greedy[state]].argmax()
-        route.append(state)
-    ax = plots.grid(cliff, title=f"{label}: greedy route of the mean table", ax=ax)
-    ax.plot(np.mod(route, 12), np.floor_divide(route, 12), "o-", color=colour, markersize=4)
-
-
 if ready(epsilon_greedy, sarsa, q_learning):
     cliff_tables = {"SARSA": [], "Q-learning": []}
 
@@ -442,6 +435,26 @@ if ready(epsilon_greedy, sarsa, q_learning):
     learners = {"SARSA": sarsa, "Q-learning": q_learning}
     runs = {label: partial(on_the_cliff, label, learner) for label, learner in learners.items()}
     cliff_totals = over_seeds(runs, n_seeds=15)
+
+
+# %% tags=["folded"]
+# Draw the learning curves and the greedy routes
+def draw_greedy_route(
+    label: str, tables: list[np.ndarray], colour: str, ax: plt.Axes | None = None
+) -> None:
+    """Average several learners' tables, and draw the greedy route across the cliff."""
+    greedy, state, route = np.mean(tables, axis=0).argmax(axis=1), 36, [36]
+    while not cliff.terminal[state] and len(route) < 50:
+        state = cliff.P[state, greedy[state]].argmax()
+        route.append(state)
+    ax = plots.grid(cliff, title=f"{label}: greedy route of the mean table", ax=ax)
+    rows, columns = np.divmod(route, 12)
+    (line,) = ax.plot(columns, rows, "o-", color=colour, markersize=4)
+    cells = ", ".join(f"({row}, {column})" for row, column in zip(rows, columns))
+    plots.describe_as(line, f"The route, as (row, column): {cells}.")
+
+
+if ready(epsilon_greedy, sarsa, q_learning):
     ax = plots.curves(
         cliff_totals, xlabel="episode", ylabel="total reward (mean of 20 episodes)", smooth=20
     )
@@ -502,7 +515,7 @@ if ready(epsilon_greedy, sarsa):
 #
 # SARSA's target is noisy, since one unlucky $a'$ can drag a good entry down. But we know the policy, so we can average over $a'$ exactly:
 #
-# $$y = \begin{cases} r & \text{if the step terminated,} \\ r + \gamma \sum_{a'} \pi(a' \mid s')\, Q(s', a') & \text{otherwise.} \end{cases}$$
+# $$y = \begin{cases} r & \text{if terminated,} \\ r + \gamma \sum_{a'} \pi(a' \mid s')\, Q(s', a') & \text{otherwise.} \end{cases}$$
 #
 # This is **Expected SARSA**. Its target has the same mean as SARSA's, without the variance that comes from drawing $a'$. If $\pi$ in that sum were the greedy policy, it would be Q-learning.
 #
@@ -631,7 +644,11 @@ check(max_of_two_coins, "max_of_two_coins")
 # The remedy is a second opinion. **Double Q-learning** keeps two tables, which learn from different steps. At each step, toss a fair coin. On heads,
 # $Q_1$ picks the next action $a^*$ for the target, $Q_2$ scores it, and only $Q_1$ learns:
 #
-# $$a^* = \arg\max_{a'} Q_1(s', a'), \qquad y = r + \gamma\, Q_2(s', a^*), \qquad Q_1(s, a) \leftarrow Q_1(s, a) + \alpha\,\big(y - Q_1(s, a)\big).$$
+# $$\begin{aligned}
+# a^* &= \arg\max_{a'} Q_1(s', a'), \\
+# y &= r + \gamma\, Q_2(s', a^*), \\
+# Q_1(s, a) &\leftarrow Q_1(s, a) + \alpha\,\big(y - Q_1(s, a)\big).
+# \end{aligned}$$
 #
 # Here $\arg\max$ means the action at which the max is reached. On tails the tables swap roles. As ever, $y = r$ if the step terminated. The behaviour is ε-greedy for the sum $Q_1 + Q_2$.
 #
@@ -694,6 +711,10 @@ if ready(epsilon_greedy, q_learning, double_q_learning):
     learners = {"Q-learning": q_learning, "double Q-learning": double_q_learning}
     runs = {label: partial(goes_in, learner) for label, learner in learners.items()}
     visits = over_seeds(runs, n_seeds=300)
+
+# %% tags=["folded"]
+# Draw how often each learner goes in
+if ready(epsilon_greedy, q_learning, double_q_learning):
     plots.curves(
         {label: rows.reshape(10, 30, -1).mean(axis=1) for label, rows in visits.items()},
         x=np.arange(5, 300, 10),
@@ -752,13 +773,11 @@ if ready(epsilon_greedy, q_learning):
 #
 # Do not rewrite the learner. Change how the task *looks*, with a **wrapper**: an environment that holds another, and alters what passes in or out.
 #
-# | The task has | Wrap it in |
-# |---|---|
-# | observations made of several whole numbers | `rlcourse.spaces.NumberedStates(env)` |
-# | actions made of several whole numbers | `rlcourse.spaces.NumberedActions(env)` |
-# | a few continuous observations, with bounds | `gymnasium.wrappers.DiscretizeObservation(env, bins=10)` |
-# | continuous actions | `gymnasium.wrappers.DiscretizeAction(env, bins=5)` |
-# | episodes that may never end | `gymnasium.wrappers.TimeLimit(env, 200)` |
+# - For observations made of several whole numbers, use `rlcourse.spaces.NumberedStates(env)`.
+# - For actions made of several whole numbers, use `rlcourse.spaces.NumberedActions(env)`.
+# - For a few continuous observations, with bounds, use `gymnasium.wrappers.DiscretizeObservation(env, bins=10)`.
+# - For continuous actions, use `gymnasium.wrappers.DiscretizeAction(env, bins=5)`.
+# - For episodes that may never end, use `gymnasium.wrappers.TimeLimit(env, 200)`.
 #
 # If you are unsure, call `table_shape(env)`. It gives the table's size, or says which wrapper you need.
 

@@ -57,7 +57,8 @@ _ = draw_car([-0.5, 0.02]).set_title("Mountain Car. The arrow shows the velocity
 #
 # where $\lfloor \cdot \rfloor$ rounds down. The shift can push an index up to $n$, so each tiling has $n + 1$ rows and columns. For example, with $n = m = 2$, the point $(0.3, 0.6)$ is in tile $(0, 1)$ of tiling 0 and tile $(1, 1)$ of tiling 1.
 
-# %%
+# %% tags=["folded"]
+# Draw the two tilings
 _, panels = plt.subplots(1, 2, figsize=(6.4, 3.2), layout="constrained")
 for k, edges in enumerate([np.array([0, 0.5, 1]), np.array([0, 0.25, 0.75, 1])]):
     middles = (edges[:-1] + edges[1:]) / 2
@@ -67,6 +68,11 @@ for k, edges in enumerate([np.array([0, 0.5, 1]), np.array([0, 0.25, 0.75, 1])])
     panels[k].set(xticks=edges, yticks=edges, xlim=(0, 1), ylim=(0, 1), aspect="equal")
     panels[k].set(xlabel="$p_0$", ylabel="$p_1$", title=f"Tiling {k}")
     panels[k].grid(linewidth=1.5)
+    plots.describe_as(
+        panels[k],
+        f"The unit square, cut along both axes at {' and '.join(map(str, edges[1:-1]))}. "
+        f"The point (0.3, 0.6) is in tile ({k}, 1).",
+    )
 
 # %% [markdown]
 # The dot is that point, and each tile shows its $(i, j)$. Tiling 1 is shifted by half a tile. In tiling 0, only a coordinate of exactly 1 gets the index 2.
@@ -117,7 +123,8 @@ def over_the_square(value: Callable, n: int = 48) -> np.ndarray:
     return np.array([[value(np.array([a, b])) for b in centres] for a in centres])
 
 
-# %%
+# %% tags=["folded"]
+# Draw how far one update spreads, with a slider for the tilings
 if ready(tile_features):
 
     def spread_from(point: np.ndarray, n_tilings: int) -> np.ndarray:
@@ -245,6 +252,10 @@ if ready(stationary_distribution, msve):
         "weighted by d": best_weights(line, desk_values, desk_shares),
         "weighted equally": best_weights(line, desk_values, np.full(15, 1 / 15)),
     }
+
+# %% tags=["folded"]
+# Draw the shares of time and the two fits
+if ready(stationary_distribution, msve):
     labelled = {
         f"{label}: MSVE {msve(w, line, desk_values, desk_shares):.2f}": line @ w
         for label, w in desk_fits.items()
@@ -347,6 +358,8 @@ def learn_the_walk(learn: Callable, first_alpha: float, rng: np.random.Generator
     return np.array(weights)
 
 
+# %% tags=["folded"]
+# Define draw_stairs, which draws the estimates and their errors
 def draw_stairs(runs: dict[str, np.ndarray], d: np.ndarray) -> None:
     """Draw the final estimates, and the error on the way there."""
     _, (left, right) = plt.subplots(1, 2, figsize=(9.5, 3.6), layout="constrained")
@@ -459,7 +472,11 @@ if ready(stationary_distribution, msve, gradient_mc, semi_gradient_td):
 #
 # So the expected update is $\alpha$ times
 #
-# $$\mathbb{E}[\delta\, x] = X^\top D\, (r + \gamma P X w - X w) = b - M w, \qquad M = X^\top D\,(X - \gamma P X), \quad b = X^\top D\, r.$$
+# $$\begin{aligned}
+# \mathbb{E}[\delta\, x] &= X^\top D\, (r + \gamma P X w - X w) = b - M w, \\
+# M &= X^\top D\,(X - \gamma P X), \\
+# b &= X^\top D\, r.
+# \end{aligned}$$
 #
 # It is zero at the **TD fixed point**, where $M\, w_{TD} = b$.
 #
@@ -505,7 +522,10 @@ check(td_fixed_point)
 #
 # The fixed point is then within a constant factor of the best:
 #
-# $$\text{MSVE}(w_{TD}) \;\le\; \frac{1}{1 - \gamma^2}\, \min_w \text{MSVE}(w) \;\le\; \frac{1}{1 - \gamma}\, \min_w \text{MSVE}(w).$$
+# $$\begin{aligned}
+# \text{MSVE}(w_{TD}) &\le \frac{1}{1 - \gamma^2}\, \min_w \text{MSVE}(w) \\
+# &\le \frac{1}{1 - \gamma}\, \min_w \text{MSVE}(w).
+# \end{aligned}$$
 #
 # You will often see only the second factor. It is true, but loose. On the *root* of the MSVE, the tight factor is $1/\sqrt{1 - \gamma^2}$.
 #
@@ -548,6 +568,10 @@ if ready(stationary_distribution, msve, td_fixed_point):
     problem_rng, gammas = np.random.default_rng(0), np.linspace(0, 0.9, 1000)
     ratios = np.array([td_over_best(*tasks.noisy_cycle(problem_rng, gamma)) for gamma in gammas])
     worst_ratio = td_over_best(*tasks.six_cycle())
+
+# %% tags=["folded"]
+# Draw each problem's ratio beside the bounds
+if ready(stationary_distribution, msve, td_fixed_point):
     ax = plots.curves(
         {"1 / (1 − γ²)": 1 / (1 - gammas**2), "1 / (1 − γ)": 1 / (1 - gammas)},
         x=gammas,
@@ -608,6 +632,10 @@ if ready(semi_gradient_td):
 
     baird_paths = {share: sweep_baird(share) for share in (1 / 7, 0.3, 0.5, 0.7, 0.9, 1.0)}
 
+# %% tags=["folded"]
+# Draw the weights, with a slider for the share of updates
+if ready(semi_gradient_td):
+
     def draw_weights(share: float) -> None:
         w = baird_paths[share]
         title = f"State 6 gets {share:.0%} of the updates"
@@ -634,6 +662,10 @@ if ready(semi_gradient_td):
         "on-policy": baird_paths[1.0] @ baird_X.T,
         "no bootstrapping": sweep_baird(1 / 7, gamma=0.0) @ baird_X.T,
     }
+
+# %% tags=["folded"]
+# Draw the largest error of each variant
+if ready(semi_gradient_td):
     ax = plots.curves(
         {label: abs(V).max(axis=1) for label, V in triad.items()},
         log="y",
@@ -766,7 +798,8 @@ if ready(tile_features, linear_sarsa):
 #
 # Here is what the car believes, as minus its best action value: the number of steps that it thinks are left. Below that, press play to watch it drive.
 
-# %%
+# %% tags=["folded"]
+# Draw what the car believes, with a slider for the episodes
 if ready(tile_features, linear_sarsa):
     car_weights = {n: drive((8, 8), n, np.random.default_rng(0))[0] for n in (1, 10, 40, 100)}
     steps_left = {

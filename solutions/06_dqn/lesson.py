@@ -82,6 +82,15 @@ def fit_wave(batches: list[np.ndarray]) -> np.ndarray:
     return network(xs)[:, 0]
 
 
+shuffled = np.random.default_rng(0).permutation(xs)
+wave_fits = {
+    "shuffled": fit_wave(np.split(shuffled, 250)),
+    "in order": fit_wave(np.split(xs, 250)),
+}
+
+
+# %% tags=["folded"]
+# Draw the two fits
 def show_wave(fits: dict[str, np.ndarray]) -> None:
     ax = plots.curves(fits, x=xs[:, 0], xlabel="x", ylabel="the network's output")
     ax.plot(xs, np.sin(xs), ":", color="black", label="sin x")
@@ -89,11 +98,6 @@ def show_wave(fits: dict[str, np.ndarray]) -> None:
     ax.legend(loc="upper center", ncols=3)
 
 
-shuffled = np.random.default_rng(0).permutation(xs)
-wave_fits = {
-    "shuffled": fit_wave(np.split(shuffled, 250)),
-    "in order": fit_wave(np.split(xs, 250)),
-}
 show_wave(wave_fits)
 
 # %% [markdown]
@@ -203,9 +207,14 @@ if ready(ReplayBuffer):
 
     replay_fits = {size: fit_with_replay(size) for size in (16, 500, 1000, 2000, 4000)}
 
+# %% tags=["folded"]
+# Draw the fit, with a slider for the capacity
+if ready(ReplayBuffer):
+
     def show_replay(capacity: int) -> None:
         show_wave({"with replay": replay_fits[capacity]})
-        plt.axvspan(xs[-capacity, 0], 5, ymax=0.85, color="grey", alpha=0.2, linewidth=0)
+        held = plt.axvspan(xs[-capacity, 0], 5, ymax=0.85, color="grey", alpha=0.2, linewidth=0)
+        plots.describe_as(held, f"The buffer ends up holding x from {xs[-capacity, 0]:.2f} to 5.")
 
     explore(show_replay, capacity=replay_fits, start={"capacity": 1000})
 
@@ -225,7 +234,7 @@ if ready(ReplayBuffer):
 # DQN keeps two networks. The **online network**, with weights $w$, acts and learns. The **target network** is a copy whose weights
 # $w^-$ stand still. Every so often we **sync** it, by copying $w$ into $w^-$. The target is
 #
-# $$y = \begin{cases} r & \text{if the step terminated the episode,} \\ r + \gamma \max_{a'} \hat Q(s', a', w^-) & \text{otherwise.} \end{cases}$$
+# $$y = \begin{cases} r & \text{if terminated,} \\ r + \gamma \max_{a'} \hat Q(s', a', w^-) & \text{otherwise.} \end{cases}$$
 #
 # Between two syncs, this is ordinary regression, like the wave. The first case matters more than it did with a table: a network
 # gives *some* value to every state, even one in which the pole has fallen. A step that was only truncated belongs to the
@@ -275,6 +284,10 @@ if ready(dqn_targets):
     for _ in range(8):
         frozen = np.roll(after_round[-1], -1)[:, None]  # the target network, at each next state
         after_round.append(dqn_targets(1.0 * is_last, frozen, is_last, 0.9))
+
+# %% tags=["folded"]
+# Draw the learnt values, with a slider for the rounds
+if ready(dqn_targets):
 
     def show_round(rounds: int) -> None:
         heights = dict(zip("01234567", after_round[rounds]))
@@ -347,6 +360,10 @@ if ready(q_loss_gradient):
         return np.array(history)
 
     two_of_three = over_seeds({"values": learn_two_of_three}, 10)["values"]
+
+# %% tags=["folded"]
+# Draw the three action values
+if ready(q_loss_gradient):
     labels = ["action 0", "action 1", "action 2, never tried"]
     by_action = dict(zip(labels, two_of_three.transpose(2, 0, 1)))
     ax = plots.curves(by_action, xlabel="updates", ylabel="action value, over 10 seeds")
@@ -425,6 +442,10 @@ if ready(dqn_targets, double_dqn_targets):
 
     counts = [1, 2, 3, 5, 10, 18]
     biases = {c: np.array([mean_targets(n, c) for n in counts]) for c in (0.0, 0.5, 0.9, 1.0)}
+
+# %% tags=["folded"]
+# Draw the mean targets, with a slider for the correlation
+if ready(dqn_targets, double_dqn_targets):
 
     def show_bias(correlation: float) -> None:
         plots.curves(
@@ -695,6 +716,9 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
     pole_runs = over_seeds({n: lambda draws, n=n: balance(n, draws) for n in variants}, 4)
     upright = {n: [net(np.zeros(4)).max() for net in nets] for n, nets in agents.items()}
 
+# %% tags=["folded"]
+# Draw each agent's scores and its learnt value
+if ready(ReplayBuffer, dqn_update, train_dqn):
     _, (left, right) = plt.subplots(1, 2, figsize=(10.5, 3.8), layout="constrained")
     plots.curves(pole_runs, x=marks, smooth=8, xlabel="steps", ylabel="episode length", ax=left)
     ceiling = {"the most that is possible": 1 / (1 - recipe.gamma)}
@@ -767,8 +791,10 @@ check(dueling_q)
 # To train through this head we need its backward pass. Suppose that we know $g_a = \partial L / \partial \hat Q(s, a)$ for each action. The chain rule says to add up
 # every route by which an input reaches the loss:
 #
-# $$\frac{\partial L}{\partial \hat V(s)} = \sum_a g_a \frac{\partial \hat Q(s, a)}{\partial \hat V(s)}, \qquad
-# \frac{\partial L}{\partial \hat A(s, a')} = \sum_a g_a \frac{\partial \hat Q(s, a)}{\partial \hat A(s, a')}.$$
+# $$\begin{aligned}
+# \frac{\partial L}{\partial \hat V(s)} &= \sum_a g_a \frac{\partial \hat Q(s, a)}{\partial \hat V(s)}, \\
+# \frac{\partial L}{\partial \hat A(s, a')} &= \sum_a g_a \frac{\partial \hat Q(s, a)}{\partial \hat A(s, a')}.
+# \end{aligned}$$
 #
 # **Exercise (15 minutes).** Work out those derivatives on paper, then code them.
 
@@ -800,7 +826,8 @@ check(dueling_gradient)
 # Raising one action's advantage by 1 raises its action value by 1, and then lowers every action value, that one included, by $1/A$.
 # </details>
 
-# %%
+# %% tags=["folded"]
+# Draw how one step moves each action's value
 if ready(dueling_q, dueling_gradient):
     to_value, to_advantages = dueling_gradient(np.array([[-1.0, 0.0, 0.0]]))
     moved = dueling_q(-np.asarray(to_value), -np.asarray(to_advantages))[0]
@@ -1080,17 +1107,29 @@ challenge.attempt(my_learner)
 #
 # Larger projects use a library. Here is where to find what you wrote.
 #
-# | You wrote or used | In PyTorch | In Stable-Baselines3's `DQN` |
-# |---|---|---|
-# | `nn.MLP` | `torch.nn.Sequential` of `Linear` and `ReLU` | `"MlpPolicy"`, with `net_arch` in `policy_kwargs` |
-# | `ReplayBuffer` | still yours to write | `buffer_size`, `batch_size` |
-# | `dqn_targets` | the same sum, under `torch.no_grad()` | inside `train`; `gamma` |
-# | `q_loss_gradient` and `backward` | `gather` the taken actions, form the loss, call `loss.backward()` | inside `train`, with the Huber loss, which caps each error's gradient |
-# | `optimizer.step(gradient)` | `optimizer.step()`, with `zero_grad()` before each backward pass | `learning_rate` |
-# | `copy_from` | `target.load_state_dict(online.state_dict())` | `target_update_interval` |
-# | `train_dqn` | still yours to write | `learn`; `learning_starts`, `train_freq`, `exploration_fraction` |
-# | `double_dqn_targets`, `dueling_q` | the same sums | not included |
-# | `dueling_gradient` | found for you, by automatic differentiation | not needed |
+# | You wrote or used | In PyTorch |
+# |---|---|
+# | `nn.MLP` | `torch.nn.Sequential` of `Linear` and `ReLU` |
+# | `ReplayBuffer` | still yours to write |
+# | `dqn_targets` | the same sum, under `torch.no_grad()` |
+# | `q_loss_gradient` and `backward` | `gather` the taken actions, form the loss, call `loss.backward()` |
+# | `optimizer.step(gradient)` | `optimizer.step()`, with `zero_grad()` before each backward pass |
+# | `copy_from` | `target.load_state_dict`, given `online.state_dict()` |
+# | `train_dqn` | still yours to write |
+# | `double_dqn_targets`, `dueling_q` | the same sums |
+# | `dueling_gradient` | found for you, by automatic differentiation |
+#
+# | You wrote or used | In Stable-Baselines3's `DQN` |
+# |---|---|
+# | `nn.MLP` | `"MlpPolicy"`, with `net_arch` in `policy_kwargs` |
+# | `ReplayBuffer` | `buffer_size`, `batch_size` |
+# | `dqn_targets` | inside `train`; `gamma` |
+# | `q_loss_gradient` and `backward` | inside `train`, with the Huber loss, which caps each error's gradient |
+# | `optimizer.step(gradient)` | `learning_rate` |
+# | `copy_from` | `target_update_interval` |
+# | `train_dqn` | `learn`; `learning_starts`, `train_freq`, `exploration_fraction` |
+# | `double_dqn_targets`, `dueling_q` | not included |
+# | `dueling_gradient` | not needed |
 #
 # DQN needed the pole to fall about a hundred times. In the next lesson, an expert shows us what to do.
 #

@@ -201,6 +201,10 @@ if ready(clone_policy, state_chances):
             "the same slips, but it recovers": steps_off_centre(rescued, 100),
         }
 
+# %% tags=["folded"]
+# Draw the costs, with a slider for the number of labels
+if ready(clone_policy, state_chances):
+
     def draw_costs(labels: int) -> None:
         plots.curves(
             costs[labels],
@@ -299,6 +303,10 @@ if ready(clone_policy, state_chances, dagger):
         "cloning, 2,000 labels": steps_off_centre(fit_driver(*drive(instructor_policy, 2000)), 200),
         **over_seeds({"DAgger, 2,000 labels, twenty seeds": by_dagger}, n_seeds=20),
     }
+
+# %% tags=["folded"]
+# Draw the costs of cloning and of DAgger
+if ready(clone_policy, state_chances, dagger):
     plots.curves(
         driving_costs,
         x=range(1, 201),
@@ -379,6 +387,10 @@ if ready(shaped_rewards):
         "shaped": shaped_rewards(corners, middle),
         "plain bonus": corners.R + middle,
     }
+
+# %% tags=["folded"]
+# Draw the optimal values, with a slider for the reward
+if ready(shaped_rewards):
     best_values, shortfall = {}, {}
     for label, candidate in candidates.items():
         world = corners.replace(R=candidate)
@@ -412,7 +424,10 @@ print(f"The features are {ground_names}. Square 6 has {ground[6]}.")
 # %% [markdown]
 # As in lesson 5, describe each state by $F$ **features** $x(s)$, and suppose that the reward for acting in it is linear in them: $R(s) = w \cdot x(s)$. Here $w$ has one number for each kind of ground. The value of a policy, from the start, is then
 #
-# $$\mathbb{E}\Big[\sum_t \gamma^t\, w \cdot x(s_t)\Big] = w \cdot \mu(\pi), \qquad \text{where} \quad \mu(\pi) = \mathbb{E}\Big[\sum_{t \ge 0} \gamma^t\, x(s_t)\Big].$$
+# $$\begin{aligned}
+# \mathbb{E}\Big[\sum_t \gamma^t\, w \cdot x(s_t)\Big] &= w \cdot \mu(\pi), \\
+# \text{where} \quad \mu(\pi) &= \mathbb{E}\Big[\sum_{t \ge 0} \gamma^t\, x(s_t)\Big].
+# \end{aligned}$$
 #
 # The **feature expectations** $\mu$ say how much discounted time the policy spends on each kind of ground. They do not involve $w$. So a policy that matches the expert's $\mu$ matches the expert's
 # value, **whatever the true $w$ is**. And we can estimate the expert's $\mu$ by averaging over paths.
@@ -472,7 +487,10 @@ if ready(feature_expectations):
 #
 # That most random policy turns out to come from value iteration with a **soft maximum**, for a reward that the next section will find. Start from $V = 0$, and repeat
 #
-# $$Q(s, a) = \sum_{s'} P(s' \mid s, a)\,\big[R(s, a, s') + \gamma\, V(s')\big], \qquad V(s) = \log \sum_a e^{Q(s, a)}.$$
+# $$\begin{aligned}
+# Q(s, a) &= \sum_{s'} P(s' \mid s, a)\,\big[R(s, a, s') + \gamma\, V(s')\big], \\
+# V(s) &= \log \sum_a e^{Q(s, a)}.
+# \end{aligned}$$
 #
 # The soft maximum of 0 and 10 is almost exactly 10, but that of 0 and 0 is $\log 2$: having a choice is worth something.
 #
@@ -526,6 +544,10 @@ if ready(soft_policy):
         for scale in (1, 0, 0.1, 0.3, 3, 10)
     }
 
+# %% tags=["folded"]
+# Draw the soft policy, with a slider for the scale
+if ready(soft_policy):
+
     def draw_walker(scale: float) -> None:
         plots.grid(
             park,
@@ -550,7 +572,10 @@ if ready(soft_policy):
 #
 # This turns out to need only the expert's features, and its gradient is the gap between two feature expectations:
 #
-# $$L(w) = w \cdot \mu_\text{expert} - \mathbb{E}\big[V_w(s_0)\big], \qquad \nabla L = \mu_\text{expert} - \mu(\pi_w).$$
+# $$\begin{aligned}
+# L(w) &= w \cdot \mu_\text{expert} - \mathbb{E}\big[V_w(s_0)\big], \\
+# \nabla L &= \mu_\text{expert} - \mu(\pi_w).
+# \end{aligned}$$
 #
 # <details><summary>Where those come from</summary>
 #
@@ -630,6 +655,10 @@ if ready(state_chances, feature_expectations, soft_policy, maxent_irl):
         return maxent_irl(park, ground, seen, 0.25, 64)
 
     inferred = over_seeds({"weights": infer_tastes}, n_seeds=5)["weights"]
+
+# %% tags=["folded"]
+# Draw the true rewards and the recovered ones
+if ready(state_chances, feature_expectations, soft_policy, maxent_irl):
     _, (left, right) = plt.subplots(1, 2, figsize=(8, 3.4), sharey=True, layout="constrained")
     plots.bars(dict(zip(ground_names, tastes)), ylabel="reward", title="True", ax=left)
     plots.bars(
@@ -658,6 +687,10 @@ if ready(clone_policy, state_chances, feature_expectations, soft_policy, maxent_
         "inverse RL": soft_policy(new_park.replace(R=new_ground @ inferred[0]), 40),
         "clone": cloned_walker,
     }
+
+# %% tags=["folded"]
+# Draw the two plans, and what each visitor earns
+if ready(clone_policy, state_chances, feature_expectations, soft_policy, maxent_irl):
     worth = {
         label: new_park.start @ truth.policy_values(true_park, visitor)
         for label, visitor in visitors.items()

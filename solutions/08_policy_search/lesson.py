@@ -66,6 +66,9 @@ def corridor_values(p: float) -> np.ndarray:
 
 chances = np.linspace(0.05, 0.95, 46)
 start_values = [corridor_values(p)[0] for p in chances]
+
+# %% tags=["folded"]
+# Draw the value against p
 plots.curves(
     {"exact value": start_values},
     x=chances,
@@ -168,6 +171,10 @@ if ready(cross_entropy_method):
         return np.reshape(tried, (7, 25, 5))
 
     searches = over_seeds({"search": search}, n_seeds=5)["search"]
+
+# %% tags=["folded"]
+# Draw the population's score in each round
+if ready(cross_entropy_method):
     plots.curves(
         {"five seeds": searches[..., 4].mean(axis=2)},
         x=range(1, 8),
@@ -176,7 +183,8 @@ if ready(cross_entropy_method):
         reference={"the most possible": 500},
     )
 
-# %%
+# %% tags=["folded"]
+# Draw the population, with a slider for the round
 if ready(cross_entropy_method):
 
     def draw_population(round_number: int) -> None:
@@ -212,7 +220,10 @@ if ready(cross_entropy_method):
 #
 # This is the **likelihood-ratio** trick. The right side is an expectation, so we can sample it. Next, an episode's probability is a product, and its log is a sum:
 #
-# $$\log P_\theta(\tau) = \log P(s_0) + \sum_t \log \pi_\theta(a_t \mid s_t) + \sum_t \log P(s_{t+1} \mid s_t, a_t).$$
+# $$\begin{aligned}
+# \log P_\theta(\tau) = \log P(s_0) &+ \sum_t \log \pi_\theta(a_t \mid s_t) \\
+# &+ \sum_t \log P(s_{t+1} \mid s_t, a_t).
+# \end{aligned}$$
 #
 # Only the middle term depends on $\theta$. **The dynamics drop out** of the gradient, which leaves
 #
@@ -288,6 +299,10 @@ if ready(score_function):
 
     slopes = over_seeds({"from 200 episodes, ten seeds": estimate_slopes}, n_seeds=10)
     slopes["true slope"] = np.array([true_slope(p) for p in tried_chances])
+
+# %% tags=["folded"]
+# Draw the estimated slope and the true one
+if ready(score_function):
     plots.curves(
         slopes,
         x=tried_chances,
@@ -304,7 +319,10 @@ if ready(score_function):
 #
 # Both rest on one fact. In any state, the score averages zero:
 #
-# $$\sum_a \pi_\theta(a \mid s)\, \nabla \log \pi_\theta(a \mid s) = \nabla \sum_a \pi_\theta(a \mid s) = \nabla 1 = 0.$$
+# $$\begin{aligned}
+# \sum_a \pi_\theta(a \mid s)\, \nabla \log \pi_\theta(a \mid s) &= \nabla \sum_a \pi_\theta(a \mid s) \\
+# &= \nabla 1 = 0.
+# \end{aligned}$$
 #
 # So anything that is settled *before the action is drawn*, multiplied by that action's score, averages zero too. We may add it or remove it without bias.
 #
@@ -363,6 +381,10 @@ if ready(score_function, rewards_to_go):
         to_go = np.asarray(rewards_to_go(np.full(len(squares), -1.0), 1.0))
         for label, credit in zip(estimates, (to_go[0], to_go, to_go - exact_values[squares])):
             estimates[label].append(np.sum(credit * step_scores))
+
+# %% tags=["folded"]
+# Draw each estimate's mean and variance
+if ready(score_function, rewards_to_go):
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
     plots.bars(
         {label: np.mean(e) for label, e in estimates.items()},
@@ -407,7 +429,10 @@ if ready(score_function, rewards_to_go):
 # We do not know $V^\pi$, so we learn it. That makes two networks: the **actor** maps a state to logits, and the **critic** maps it to one value, $\hat V(s)$. **REINFORCE** plays an
 # episode, works out $\hat A_t = G_t - \hat V(s_t)$, and takes one step on each of two losses:
 #
-# $$L_\text{actor} = -\sum_t \gamma^t\, \hat A_t \log \pi_\theta(a_t \mid s_t), \qquad L_\text{critic} = \tfrac12 \sum_t \big(\hat V(s_t) - G_t\big)^2.$$
+# $$\begin{aligned}
+# L_\text{actor} &= -\sum_t \gamma^t\, \hat A_t \log \pi_\theta(a_t \mid s_t), \\
+# L_\text{critic} &= \tfrac12 \sum_t \big(\hat V(s_t) - G_t\big)^2.
+# \end{aligned}$$
 #
 # The minus sign is there because optimisers go *downhill*. In the actor's loss, $\hat A_t$ is a fixed number. And these are sums: to divide by the episode's length
 # would count long episodes for less, which is a bias.
@@ -497,6 +522,10 @@ if ready(score_function, rewards_to_go, reinforce_update):
         "no baseline": lambda rng: learn_corridor(rng, critic_rate=0.0),
     }
     corridor_runs = over_seeds(learners, n_seeds=15)
+
+# %% tags=["folded"]
+# Draw the chance of choosing right as it is learnt
+if ready(score_function, rewards_to_go, reinforce_update):
     plots.curves(
         corridor_runs,
         xlabel="episode",
@@ -606,6 +635,10 @@ if ready(score_function, gae):
             -np.ones(len(ends)), blind_critic, blind_critic, ends, np.zeros_like(ends), 1.0, dial
         )
         by_lambda.append(np.add.reduceat(credit * stream_scores, lengths.cumsum() - lengths))
+
+# %% tags=["folded"]
+# Draw the estimate's mean and spread against λ
+if ready(score_function, gae):
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
     plots.curves(
         {"GAE": np.mean(by_lambda, axis=1)},
@@ -641,7 +674,10 @@ if ready(score_function, gae):
 # as the policy gradient. (Like most implementations, we drop the factor $\gamma^t$ from here on. That is a bias, but it lets late steps count as much as early ones.)
 # PPO climbs the **clipped objective** instead:
 #
-# $$\min\big(\rho \hat A,\ \operatorname{clip}(\rho,\, 1 - c,\, 1 + c)\, \hat A\big), \qquad \text{with } c = 0.2 \text{ or so.}$$
+# $$\begin{gathered}
+# \min\big(\rho \hat A,\ \operatorname{clip}(\rho,\, 1 - c,\, 1 + c)\, \hat A\big), \\
+# \text{with } c = 0.2 \text{ or so.}
+# \end{gathered}$$
 #
 # Here "clip" moves $\rho$ to the nearest point of the range from $1 - c$ to $1 + c$, as `np.clip` does.
 #
@@ -710,7 +746,8 @@ check(clipped_gradient)
 # Compute both terms of the min, and give weight 0 to the rows where the clipped one is strictly smaller. Then remember the minus and the mean.
 # </details>
 
-# %%
+# %% tags=["folded"]
+# Draw the push on an action, with a slider for the clip
 if ready(score_function, clipped_gradient):
     ratios = np.linspace(0.4, 1.6, 120)
 
@@ -833,6 +870,10 @@ if ready(score_function, gae, clipped_gradient, ppo_update):
         label: [chance_after(epochs, c) for epochs in epoch_counts]
         for label, c in (("c = 0.2", 0.2), ("no clip", np.inf))
     }
+
+# %% tags=["folded"]
+# Draw how far one update goes
+if ready(score_function, gae, clipped_gradient, ppo_update):
     plots.curves(
         one_update,
         x=epoch_counts,
@@ -962,6 +1003,10 @@ if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
     cartpole_runs = over_seeds(
         {label: partial(learning_curve, settings) for label, settings in agents.items()}, n_seeds=10
     )
+
+# %% tags=["folded"]
+# Draw the learning curves and the final scores
+if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
     final_scores = {label: runs[:, -4:].mean(axis=1) for label, runs in cartpole_runs.items()}
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.8), layout="constrained")
     plots.curves(

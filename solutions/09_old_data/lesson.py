@@ -63,7 +63,11 @@ plt.legend()
 # which is the target's value. So each of the $n$ weighted rewards $x_i$ is an **unbiased** estimate, and so is
 # their mean $\bar x$. Its **standard error** says how far off it is likely to be:
 #
-# $$\bar x = \frac1n \sum_i x_i, \qquad \text{SE} = \frac{\hat\sigma}{\sqrt n}, \qquad \hat\sigma^2 = \frac{1}{n - 1} \sum_i (x_i - \bar x)^2.$$
+# $$\begin{aligned}
+# \bar x &= \frac1n \sum_i x_i, \\
+# \text{SE} &= \frac{\hat\sigma}{\sqrt n}, \\
+# \hat\sigma^2 &= \frac{1}{n - 1} \sum_i (x_i - \bar x)^2.
+# \end{aligned}$$
 #
 # If $\bar x$ is close to normally distributed, $\bar x \pm 1.96\,\text{SE}$ contains the truth for 95% of logs.
 #
@@ -110,6 +114,10 @@ if ready(reweighted_mean):
             "your estimate for random": reweighted_mean(old.clicks, uniform, old.propensities),
             "random really earned": reweighted_mean(tried.clicks, uniform, uniform),
         }
+
+# %% tags=["folded"]
+# Draw the click rates with their intervals
+if ready(reweighted_mean):
     for shift, marker, label in zip((-0.15, 0, 0.15), "osD", click_rates["men"]):
         rate, error = 100 * np.array([rates[label] for rates in click_rates.values()]).T
         plt.errorbar(np.arange(3) + shift, rate, 1.96 * error, fmt=marker, capsize=3, label=label)
@@ -384,6 +392,10 @@ if ready(ordinary_is, weighted_is, per_decision_is):
 
     presses = over_seeds({"buttons": press_buttons}, n_seeds=40)["buttons"]
 
+# %% tags=["folded"]
+# Draw each log's estimates, with a slider for the horizon
+if ready(ordinary_is, weighted_is, per_decision_is):
+
     def draw_estimates(horizon: int) -> None:
         *estimates, size, covers = presses[:, horizons.index(horizon)].T
         for place, values in enumerate(estimates):
@@ -413,7 +425,10 @@ if ready(ordinary_is, weighted_is, per_decision_is):
 #
 # 1. Give every logged step a label: its reward, plus what the *target* policy would expect from the next state.
 #
-#    $$y = r + \gamma \sum_{a'} \pi(a' \mid s')\, Q(s', a'), \qquad \text{or just } y = r \text{ if the step terminated.}$$
+#    $$\begin{aligned}
+#    y &= r + \gamma \sum_{a'} \pi(a' \mid s')\, Q(s', a'), \\
+#    \text{or just } y &= r \text{ if the step terminated.}
+#    \end{aligned}$$
 #
 # 2. Fit a new $Q$ to the labels by least squares. For a table, $Q(s, a)$ becomes the mean label of the steps that took $a$ in $s$.
 #
@@ -500,6 +515,10 @@ if ready(fitted_q_evaluation):
         return [icu.mdp.start @ (proposal * fit).sum(axis=1) for fit in fits]
 
     fitted = over_seeds({"FQE, 3 logs of each size": fit_each_size}, n_seeds=3)
+
+# %% tags=["folded"]
+# Draw the estimate against the size of the log
+if ready(fitted_q_evaluation):
     plots.curves(
         fitted,
         x=log_sizes,
@@ -581,6 +600,10 @@ if ready(ordinary_is, per_decision_is, doubly_robust):
     }
     for label, guess in guesses.items():
         by_method[f"DR, {label}"] = doubly_robust(*tutors, np.array(guess), school.gamma)
+
+# %% tags=["folded"]
+# Draw each method's mean and variance
+if ready(ordinary_is, per_decision_is, doubly_robust):
     means = {label: chances @ terms for label, terms in by_method.items()}
     variances = {label: chances @ (by_method[label] - means[label]) ** 2 for label in means}
     plots.bars(
@@ -609,6 +632,10 @@ if ready(ordinary_is, weighted_is, fitted_q_evaluation, doubly_robust):
         ]
 
     survival = over_seeds({"hospital": estimate_survival}, n_seeds=20)["hospital"]
+
+# %% tags=["folded"]
+# Draw each method's estimates
+if ready(ordinary_is, weighted_is, fitted_q_evaluation, doubly_robust):
     plots.bars(
         dict(zip(["ordinary", "weighted", "FQE (one fit)", "doubly robust"], survival.T)),
         ylabel="estimated survival (a dot is a log)",
@@ -657,6 +684,10 @@ if ready(ordinary_is):
         "no coverage": np.array(ordinary_is(strict_log, always, strict, 1.0)),
         "severity hidden": np.array(ordinary_is(blind_log, always, half, 1.0)),
     }
+
+# %% tags=["folded"]
+# Draw each log's estimate with its interval
+if ready(ordinary_is):
     for label, terms in recovery.items():
         margin = 1.96 * sem(terms)
         plt.errorbar([label], terms.mean(), margin, fmt="o", markersize=4, capsize=8)
@@ -692,7 +723,10 @@ if ready(ordinary_is):
 #
 # where each step's label is now
 #
-# $$y = r + \gamma \max_{a'} Q(s', a'), \quad \text{or } y = r \text{ if the step terminated.}$$
+# $$\begin{aligned}
+# y &= r + \gamma \max_{a'} Q(s', a'), \\
+# \text{or } y &= r \text{ if the step terminated.}
+# \end{aligned}$$
 #
 # The charge shrinks like a standard error, and $c$ is the **penalty**. Rewards here are never negative, so 0 is the worst possible value. That is our floor: we never go below it, and unseen pairs stay there.
 # This is a simple form of the lower-confidence-bound method studied by Rashidinejad and others (2021).
@@ -753,6 +787,10 @@ if ready(pessimistic_policy):
         return [[icu.mdp.start @ np.max(q, axis=1), icu.survival(acts)] for q, acts in plans]
 
     believed, achieved = over_seeds({"offline": learn_offline}, 3)["offline"].transpose(2, 0, 1)
+
+# %% tags=["folded"]
+# Draw the believed survival and the real one
+if ready(pessimistic_policy):
     _, panels = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
     for panel, series, title in (
         (panels[0], {"really achieved": achieved, "its own estimate": believed}, "3 logs of 5,000"),

@@ -102,6 +102,8 @@ def dithering(epsilon: float, rng: np.random.Generator) -> Callable:
     return choose
 
 
+# %% tags=["folded"]
+# Run greedy 200 times, and draw which arm it ends on
 if ready(play_bandit):
     last_arms = over_seeds(
         {"greedy": lambda g: play_bandit(bandits.coins(click_rates, g), dithering(0, g), 3, 200)},
@@ -306,9 +308,15 @@ if ready(play_bandit, bandit_regret, ucb_scores):
     bonuses = (0.0, 0.1, 0.5, 1.41, 5.0)
     by_bonus = over_seeds({str(c): regret_run(optimist(c), 1000) for c in bonuses}, n_seeds=20)
 
+# %% tags=["folded"]
+# Draw every run's regret, with a slider for c
+if ready(play_bandit, bandit_regret, ucb_scores):
+
     def draw_runs(c: float) -> None:
         plt.plot(by_bonus[str(c)].T, color=plots.COLOURS[0], linewidth=1, alpha=0.6)
         plt.gca().set(xlabel="round", ylabel="regret", ylim=(0, 520), title=f"20 runs, c = {c}")
+        ends = ", ".join(f"{regret:.0f}" for regret in np.sort(by_bonus[str(c)][:, -1]))
+        plots.describe_as(plt.gca(), f"A line of regret for each run. At round 1000: {ends}.")
 
     explore(draw_runs, c=bonuses)
 
@@ -322,7 +330,8 @@ if ready(play_bandit, bandit_regret, ucb_scores):
 # After some wins and failures, Bayes' rule makes the density of $\mu$ proportional to $\mu^\text{wins} (1-\mu)^\text{failures}$. This **posterior** is the
 # $\text{Beta}(1 + \text{wins},\, 1 + \text{failures})$ distribution.
 
-# %%
+# %% tags=["folded"]
+# Draw three Beta distributions
 rates = np.linspace(0, 1, 201)
 beliefs = {
     f"wins {w}, failures {f}": rates**w * (1 - rates) ** f for w, f in ((0, 0), (1, 2), (30, 20))
@@ -334,11 +343,13 @@ plots.curves(
     ylabel="posterior density",
 )
 
-
 # %% [markdown]
 # More data makes a narrower belief. **Thompson sampling** draws one number from each arm's posterior, and pulls the arm with the largest draw:
 #
-# $$\tilde\mu_a \sim \text{Beta}(1 + \text{wins}_a,\, 1 + \text{failures}_a), \qquad \text{pull } \arg\max_a \tilde\mu_a .$$
+# $$\begin{gathered}
+# \tilde\mu_a \sim \text{Beta}(1 + \text{wins}_a,\, 1 + \text{failures}_a), \\
+# \text{pull } \arg\max_a \tilde\mu_a .
+# \end{gathered}$$
 #
 # So each arm is pulled with exactly the probability that it is the best, given what you have seen.
 #
@@ -391,6 +402,10 @@ def sampler(rng: np.random.Generator) -> Callable:
 
 if ready(play_bandit, bandit_regret, ucb_scores, thompson_arm):
     regrets |= over_seeds({"Thompson": regret_run(sampler)}, n_seeds=12)
+
+# %% tags=["folded"]
+# Draw the regret, and how much each doubling adds
+if ready(play_bandit, bandit_regret, ucb_scores, thompson_arm):
     doublings = np.array([250, 500, 1000, 2000, 4000, 8000])
     added = {
         name: np.diff(regrets[name][:, doublings - 1]) for name in ("ε = 0.1", "UCB1", "Thompson")
@@ -429,6 +444,10 @@ if ready(play_bandit, bandit_regret, ucb_scores):
         return rows
 
     by_gap = over_seeds({"UCB1": regret_at_each_gap}, n_seeds=8)["UCB1"]
+
+# %% tags=["folded"]
+# Draw the regret against the gap
+if ready(play_bandit, bandit_regret, ucb_scores):
     plots.curves(
         {f"T = {T:,}": by_gap[:, :, place] for place, T in enumerate(lengths)},
         x=gap_sizes,
@@ -495,6 +514,8 @@ def curved(taste: np.ndarray) -> np.ndarray:
     return np.array([0.1 + 0.8 * taste**2, 0.3 + 0 * taste, 0.9 - 0.8 * taste**2])
 
 
+# %% tags=["folded"]
+# Draw the two audiences
 tastes = np.linspace(-1, 1, 50)
 _, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharey=True, layout="constrained")
 for panel, audience in zip(panels, (straight, curved)):
@@ -509,8 +530,11 @@ for panel, audience in zip(panels, (straight, curved)):
 # Take one arm. Let the rows of $X$ be the contexts in which it was pulled, and $y$ the rewards that it paid. Fit $w$ by ridge regression, which is least squares with
 # a pull towards zero, and add a bonus:
 #
-# $$M = I + X^\top X, \qquad w = M^{-1} X^\top y, \qquad
-# \text{score} = x \cdot w + c\,\sqrt{x^\top M^{-1} x}.$$
+# $$\begin{aligned}
+# M &= I + X^\top X, \\
+# w &= M^{-1} X^\top y, \\
+# \text{score} &= x \cdot w + c\,\sqrt{x^\top M^{-1} x}.
+# \end{aligned}$$
 #
 # Here $I$ is the identity matrix, and $M$ plays the part of the count. If the only feature is the constant 1, then $M = 1 + N$, and the bonus is $c/\sqrt{1 + N}$. In general the bonus is large for
 # a visitor unlike those who have seen this arm before.
@@ -570,6 +594,10 @@ if ready(bandit_regret, linucb_score):
         return run
 
     features = {"x = (1)": 1, "x = (1, taste)": 2, "x = (1, taste, taste²)": 3}
+
+# %% tags=["folded"]
+# Serve both audiences, and draw the regret
+if ready(bandit_regret, linucb_score):
     served = {}
     _, panels = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
     for panel, audience in zip(panels, (straight, curved)):
@@ -601,7 +629,10 @@ plots.graph(swim)
 # We will learn a model, and plan in it. The tallies are now `counts[s, a, s2]`, how often action `a` in state `s` led to state `s2`, and `reward_sums[s, a]`. The number of tries $N(s, a)$ is the sum of
 # `counts[s, a]`. The plain estimates are
 #
-# $$\hat P(s' \mid s, a) = \frac{\text{counts}[s, a, s']}{N(s, a)}, \qquad \hat R(s, a) = \frac{\text{reward sums}[s, a]}{N(s, a)} .$$
+# $$\begin{aligned}
+# \hat P(s' \mid s, a) &= \frac{\text{counts}[s, a, s']}{N(s, a)}, \\
+# \hat R(s, a) &= \frac{\text{reward sums}[s, a]}{N(s, a)} .
+# \end{aligned}$$
 #
 # **R-max** (Brafman and Tennenholtz, 2002) puts optimism into this model. A pair $(s, a)$ is **known** once it has been tried at least $m$ times, and then it gets the plain estimates. An unknown pair
 # is imagined to be paradise: it pays the largest possible reward $r_{\max}$, and stays in $s$, so that you can take it again for ever. A planner will cross the whole river to get there.
@@ -754,8 +785,10 @@ if ready(rmax_model, learn_by_planning):
 #
 # A next state is the roll of a die with $S$ faces. The **Dirichlet** distribution is to a die what the Beta is to a coin: a draw from it is a whole vector of chances that sum to 1. Start each face with an imaginary count, `prior`, and add the real ones:
 #
-# $$P(\cdot \mid s, a) \sim \text{Dirichlet}\big(\text{prior} + \text{counts}[s, a, \cdot\,]\big), \qquad
-# R(s, a) \sim \text{Beta}\big(1 + \text{wins},\; 1 + N(s, a) - \text{wins}\big),$$
+# $$\begin{aligned}
+# P(\cdot \mid s, a) &\sim \text{Dirichlet}\big(\text{prior} + \text{counts}[s, a, \cdot\,]\big), \\
+# R(s, a) &\sim \text{Beta}\big(1 + \text{wins},\; 1 + N(s, a) - \text{wins}\big),
+# \end{aligned}$$
 #
 # where the wins are `reward_sums[s, a]`. The Beta is exact for rewards of 0 and 1. For a reward in between it is a handy approximation, which counts 0.005 as that fraction of a win.
 #

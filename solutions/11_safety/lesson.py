@@ -42,6 +42,9 @@ boats = {
     "rare windfall": 10 + draws.normal(size=10_000) + surprise,
     "rare wreck": 10 + draws.normal(size=10_000) - surprise,
 }
+
+# %% tags=["folded"]
+# Draw each boat's earnings
 _, panels = plt.subplots(1, 3, figsize=(9, 2.8), sharex=True, sharey=True, layout="constrained")
 for panel, colour, (boat, weeks) in zip(panels, plots.COLOURS, boats.items()):
     panel.hist(weeks, bins=np.arange(-20, 41), color=colour)
@@ -137,7 +140,10 @@ plots.graph(sea)
 # A value function keeps only the mean. To keep everything, follow the chance $p_t(s, g)$ of being in state $s$ after $t$ steps **with a total of $g$ so far**.
 # At first the total is 0, and $p_0(s, 0)$ is the chance of starting in $s$. In one step, each pair $(s, g)$ passes
 #
-# $$p_t(s, g)\; \pi(a \mid s)\; P(s' \mid s, a) \quad \text{to the pair} \quad \big(s',\; g + R(s, a, s')\big),$$
+# $$\begin{gathered}
+# p_t(s, g)\; \pi(a \mid s)\; P(s' \mid s, a) \\
+# \text{to the pair} \quad \big(s',\; g + R(s, a, s')\big),
+# \end{gathered}$$
 #
 # for every $a$ and $s'$. Chances that arrive at the same pair add up. At the end, forget the state.
 #
@@ -186,7 +192,10 @@ check(return_distribution)
 # Now we need the tail of a distribution whose returns are not equally likely. The **value at risk**, $\text{VaR}_\alpha$, is where the tail ends:
 # the smallest return $g$ with $\Pr(G \le g) \ge \alpha$. CVaR takes all of the chance below that, and just enough of the chance at VaR itself to make up $\alpha$:
 #
-# $$\text{CVaR}_\alpha = \frac{1}{\alpha} \Big[ \sum_{g < \text{VaR}_\alpha} \Pr(G = g)\, g \;+\; \big(\alpha - \Pr(G < \text{VaR}_\alpha)\big)\, \text{VaR}_\alpha \Big].$$
+# $$\begin{aligned}
+# \text{CVaR}_\alpha = \frac{1}{\alpha} \Big[ & \sum_{g < \text{VaR}_\alpha} \Pr(G = g)\, g \\
+# & + \big(\alpha - \Pr(G < \text{VaR}_\alpha)\big)\, \text{VaR}_\alpha \Big].
+# \end{aligned}$$
 #
 # **Exercise (10 minutes).** Compute both.
 
@@ -226,6 +235,10 @@ check(tail_risk)
 if ready(return_distribution, tail_risk):
     outcomes = {rule: return_distribution(sea, table, 5) for rule, table in rules.items()}
     bold = {total: chance for total, chance in outcomes["offshore when calm"].items() if chance > 0}
+
+# %% tags=["folded"]
+# Draw the worst outcomes, with a slider for α
+if ready(return_distribution, tail_risk):
 
     def draw_tail(alpha: float) -> None:
         edge, tail_mean = tail_risk(bold, alpha)
@@ -321,6 +334,9 @@ if ready(return_distribution, tail_risk, least_shortfall):
     earned = np.arange(0, 25, 4)
     last_day = np.array([least_shortfall(sea, 1, best_goal - int(g))[0] for g in earned])
 
+# %% tags=["folded"]
+# Draw each plan's CVaR, and the choice on the last day
+if ready(return_distribution, tail_risk, least_shortfall):
     _, panels = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
     plots.curves(frontier, x=alphas, xlabel="share α", ylabel="CVaR of the week", ax=panels[0])
     panels[0].legend(loc="lower right")
@@ -358,7 +374,8 @@ plots.grid(floor, title="The short way is through the people")
 # $$\begin{aligned}
 # \text{maximise} \quad & \sum_{s, a} x(s, a)\, r(s, a) \\
 # \text{subject to} \quad & \sum_{s, a} x(s, a)\, c(s, a) \le \text{budget}, \qquad x \ge 0, \\
-# & \sum_a x(s', a) - \gamma \sum_{s, a} P(s' \mid s, a)\, x(s, a) = \text{start}(s') \quad \text{for every } s'.
+# & \sum_a x(s', a) - \gamma \sum_{s, a} P(s' \mid s, a)\, x(s, a) \\
+# & \qquad = \text{start}(s') \quad \text{for every } s'.
 # \end{aligned}$$
 #
 # The last line is a balance of **flow**: each visit to a state is either a start or an arrival. Any $x$ that obeys it is the occupancy of the policy
@@ -421,6 +438,10 @@ if ready(constrained_policy):
         trips[allowance] = np.array(
             [np.bincount([step.state for step in walk], minlength=floor.n_states) for walk in walks]
         )
+
+# %% tags=["folded"]
+# Draw the visits to each cell, with a slider for the budget
+if ready(constrained_policy):
 
     def draw_trips(budget: float) -> None:
         visits = trips[budget]
@@ -499,6 +520,10 @@ if ready(bernstein_bound):
         ]
 
     repeats = over_seeds({"bounds": both_bounds}, n_seeds=1000)["bounds"]
+
+# %% tags=["folded"]
+# Draw the two bounds, and how often each is too high
+if ready(bernstein_bound):
     lower = {"usual": repeats[:, 0], "Bernstein": repeats[:, 1]}
     too_high = {label: (bound > 0.98).mean(axis=0) for label, bound in lower.items()}
     _, panels = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
@@ -616,6 +641,10 @@ if ready(bernstein_bound, safe_improvement):
         return np.array(deployed) @ cure_rates - usual_rate
 
     gained = over_seeds({"clinic": gains}, n_seeds=200)["clinic"]
+
+# %% tags=["folded"]
+# Draw how often each method makes things worse or better
+if ready(bernstein_bound, safe_improvement):
     _, panels = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
     for panel, title, happened in zip(
         panels, ["Made things worse", "Made things better"], [gained < -1e-9, gained > 1e-9]
@@ -649,6 +678,10 @@ if ready(bernstein_bound):
         return [bernstein_bound(1.0 * (rng.random(n) < new_rate), 1.0, 0.05) for n in trial_sizes]
 
     vouched = over_seeds({"your bound, 100 trials": run_trials}, n_seeds=100)
+
+# %% tags=["folded"]
+# Draw the bound against the size of the trial
+if ready(bernstein_bound):
     plots.curves(
         vouched,
         x=trial_sizes,

@@ -160,6 +160,10 @@ if ready(dyna_q):
         {f"n_planning = {n}": lambda g, n=n: practise(maze, 30, n, g)[1][1:] for n in (0, 5, 30)},
         n_seeds=6,
     )
+
+# %% tags=["folded"]
+# Draw the length of each episode
+if ready(dyna_q):
     plots.curves(
         lengths,
         x=range(2, 31),
@@ -230,7 +234,7 @@ check(small_game_value, "small_game_value")
 # %% [markdown]
 # After your move, the position is worth some $V(s')$ to your opponent, and so $-V(s')$ to you. You pick the move that makes this largest:
 #
-# $$V(s) = \begin{cases} \text{result}(s) & \text{if the game is over,} \\ \max_{m}\, \big[-V(\text{play}(s, m))\big] & \text{otherwise.} \end{cases}$$
+# $$V(s) = \begin{cases} \text{result}(s) & \text{if } s \text{ is final,} \\ \max_{m}\, \big[-V(\text{play}(s, m))\big] & \text{otherwise.} \end{cases}$$
 #
 # This is the **minimax** value. It is the Bellman optimality equation with $\gamma = -1$.
 #
@@ -338,7 +342,10 @@ if ready(random_playout):
 #
 # That can still guide a choice. A **rollout player** tries each legal move, runs $n$ playouts from the position after it, and takes the move with the best mean:
 #
-# $$\hat Q(s, m) = -\frac1n \sum_{i=1}^{n} G_i, \qquad \text{each } G_i \text{ a playout from } \text{play}(s, m).$$
+# $$\begin{gathered}
+# \hat Q(s, m) = -\frac1n \sum_{i=1}^{n} G_i, \\
+# \text{each } G_i \text{ a playout from } \text{play}(s, m).
+# \end{gathered}$$
 #
 # This is one step of policy improvement on the random policy, done only for the state at hand.
 #
@@ -582,6 +589,10 @@ if ready(random_playout, uct_scores, uct_backup, uct_search):
         for n in (10, 30, 100, 300, 1000, 3000, 10000)
     }
 
+# %% tags=["folded"]
+# Draw the root's visits and means, with a slider for the simulations
+if ready(random_playout, uct_scores, uct_backup, uct_search):
+
     def draw_search(simulations: int) -> None:
         root = roots[simulations]
         means = {m: -child.total / child.visits for m, child in root.children.items()}
@@ -650,6 +661,10 @@ if ready(minimax_value, random_playout, uct_scores, uct_backup, uct_search):
 
     crossings = over_seeds({str(n): lambda g, n=n: dares(n, g) for n in range(1, 7)}, n_seeds=10)
     print("Minimax values:", [minimax_value(games.tightrope(n), "") for n in range(1, 7)])
+
+# %% tags=["folded"]
+# Draw how often the search finds the win
+if ready(minimax_value, random_playout, uct_scores, uct_backup, uct_search):
     plots.bars(
         {length: runs.mean() for length, runs in crossings.items()},
         xlabel="length of the rope",

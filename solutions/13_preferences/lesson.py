@@ -81,7 +81,8 @@ check(reply_log_probs)
 # </details>
 
 
-# %%
+# %% tags=["folded"]
+# Draw the likeliest replies
 def draw_favourites(chances: np.ndarray, title: str = "") -> None:
     top = np.argsort(-chances, kind="stable")[:6][::-1]
     plt.barh([replies.text(replies.ALL[i]) for i in top], chances[top], color=plots.COLOURS[5])
@@ -107,7 +108,11 @@ for winner, loser in zip(winners[:5], losers):
 # %% [markdown]
 # Raters are noisy, most of all when two replies are about as good. The **Bradley–Terry model** says that each reply has a score $r(y)$, and that
 #
-# $$\Pr(y \text{ is preferred to } y') = \frac{e^{r(y)}}{e^{r(y)} + e^{r(y')}} = \sigma\big(r(y) - r(y')\big), \qquad \sigma(x) = \frac{1}{1 + e^{-x}} .$$
+# $$\begin{aligned}
+# \Pr(y \text{ is preferred to } y') &= \frac{e^{r(y)}}{e^{r(y)} + e^{r(y')}} \\
+# &= \sigma\big(r(y) - r(y')\big), \\
+# \sigma(x) &= \frac{1}{1 + e^{-x}} .
+# \end{aligned}$$
 #
 # The function $\sigma$ is the **sigmoid**, which we imported above as `sigmoid`.
 #
@@ -171,7 +176,10 @@ if ready(bradley_terry_loss):
 #
 # Write $\Delta x = x(y^+) - x(y^-)$ for a pair, so that its margin is $w \cdot \Delta x$. The slope of $-\log\sigma(m)$ is $-\sigma(-m)$. We add a penalty $\frac{\lambda}{2}\|w\|^2$ to the loss, to keep the weights finite. The gradient is then
 #
-# $$g = -\frac1n \sum_{\text{pairs}} \sigma(-w \cdot \Delta x)\,\Delta x + \lambda w, \qquad \text{and a step is} \quad w \leftarrow w - \alpha\, g .$$
+# $$\begin{gathered}
+# g = -\frac1n \sum_{\text{pairs}} \sigma(-w \cdot \Delta x)\,\Delta x + \lambda w, \\
+# \text{and a step is} \quad w \leftarrow w - \alpha\, g .
+# \end{gathered}$$
 #
 # Each pair pulls $w$ towards its winner's features, as hard as the model is surprised by it.
 #
@@ -231,6 +239,9 @@ if ready(bradley_terry_loss, fit_reward_model):
     }
     print("Loss on new pairs:", ", ".join(f"{k} reward {v:.2f}" for k, v in test_losses.items()))
 
+# %% tags=["folded"]
+# Draw the learnt weights, and the learnt reward against the true one
+if ready(bradley_terry_loss, fit_reward_model):
     _, (left, right) = plt.subplots(1, 2, figsize=(9.5, 3.6), layout="constrained")
     plots.bars(dict(zip(replies.WORDS, word_weights)), ylabel="learnt weight", ax=left)
     repeats = all_counts.max(axis=1) > 1
@@ -266,8 +277,10 @@ if ready(fit_reward_model):
 #
 # The reward model can be trusted only near its data, which came from the reference. So RLHF keeps the policy near the reference too. It maximises
 #
-# $$J(\pi) = \sum_y \pi(y)\, r(y) - \beta\, \mathrm{KL}(\pi \,\|\, \pi_{\text{ref}}), \qquad
-# \mathrm{KL}(\pi \,\|\, \pi_{\text{ref}}) = \sum_y \pi(y) \log \frac{\pi(y)}{\pi_{\text{ref}}(y)} .$$
+# $$\begin{aligned}
+# J(\pi) &= \sum_y \pi(y)\, r(y) - \beta\, \mathrm{KL}(\pi \,\|\, \pi_{\text{ref}}), \\
+# \mathrm{KL}(\pi \,\|\, \pi_{\text{ref}}) &= \sum_y \pi(y) \log \frac{\pi(y)}{\pi_{\text{ref}}(y)} .
+# \end{aligned}$$
 #
 # The **KL divergence** is 0 if the two policies are the same, and positive otherwise. The number $\beta > 0$ is the price of moving. The best policy has a closed form (equation 4 of Rafailov and others, 2023):
 #
@@ -315,6 +328,10 @@ if ready(bradley_terry_loss, fit_reward_model, kl_optimal_policy):
     betas = (5, 2, 1, 0.7, 0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05)
     optima = np.array([kl_optimal_policy(reference_chances, learnt_rewards, b) for b in betas])
     earned = {"learnt reward": optima @ learnt_rewards, "true reward": optima @ true_rewards}
+
+# %% tags=["folded"]
+# Draw both rewards, and the likeliest replies with a slider for β
+if ready(bradley_terry_loss, fit_reward_model, kl_optimal_policy):
     plots.curves(
         earned,
         x=[kl(policy, reference_chances) for policy in optima],
@@ -341,11 +358,17 @@ if ready(bradley_terry_loss, fit_reward_model, kl_optimal_policy):
 #
 # Look again at the first line of the proof: $r(y) = \beta \log \frac{\pi^*(y)}{\pi_{\text{ref}}(y)} + \beta \log Z$. So any policy that can write just the same replies as the reference is the optimum for some reward, which we can read off from it. And the awkward $Z$ cancels in a margin. So put the *policy* into the Bradley–Terry loss:
 #
-# $$m = \beta \log \frac{\pi(y^+)}{\pi_{\text{ref}}(y^+)} - \beta \log \frac{\pi(y^-)}{\pi_{\text{ref}}(y^-)}, \qquad L = -\frac1n \sum_{\text{pairs}} \log \sigma(m).$$
+# $$\begin{aligned}
+# m &= \beta \log \frac{\pi(y^+)}{\pi_{\text{ref}}(y^+)} - \beta \log \frac{\pi(y^-)}{\pi_{\text{ref}}(y^-)}, \\
+# L &= -\frac1n \sum_{\text{pairs}} \log \sigma(m).
+# \end{aligned}$$
 #
 # This is **direct preference optimisation** (DPO; Rafailov and others, 2023). It needs no reward model and no sampling. By the chain rule, each pair has
 #
-# $$\frac{\partial L}{\partial \log \pi(y^+)} = -\frac{\beta}{n}\,\sigma(-m), \qquad \frac{\partial L}{\partial \log \pi(y^-)} = +\frac{\beta}{n}\,\sigma(-m).$$
+# $$\begin{aligned}
+# \frac{\partial L}{\partial \log \pi(y^+)} &= -\frac{\beta}{n}\,\sigma(-m), \\
+# \frac{\partial L}{\partial \log \pi(y^-)} &= +\frac{\beta}{n}\,\sigma(-m).
+# \end{aligned}$$
 #
 # **Predict.** Our model can give each of the 216 replies any chance that it likes. With only 300 comparisons, will training for longer help?
 #
@@ -486,7 +509,10 @@ if ready(group_advantages):
 #
 # The KL divergence is an average over the policy's own replies. So we can pay for it reply by reply, as part of the reward. The objective of section 13.4 is then the mean of a **charged reward** $\tilde r$:
 #
-# $$J = \sum_y \pi(y)\, \tilde r(y), \qquad \tilde r(y) = r(y) - \beta\,\big[\log \pi(y) - \log \pi_{\text{ref}}(y)\big].$$
+# $$\begin{aligned}
+# J &= \sum_y \pi(y)\, \tilde r(y), \\
+# \tilde r(y) &= r(y) - \beta\,\big[\log \pi(y) - \log \pi_{\text{ref}}(y)\big].
+# \end{aligned}$$
 #
 # Unlike the rewards of lesson 8, this one depends on the policy's own parameters. So the product rule gives the gradient two terms:
 #
@@ -570,6 +596,10 @@ if ready(*everything, group_advantages, train_on_groups):
         return snapshots
 
     tuned = over_seeds({f"β = {b}": lambda rng, b=b: tune(b, rng) for b in (0.7, 0)}, n_seeds=5)
+
+# %% tags=["folded"]
+# Draw both rewards during training, and print the likeliest replies
+if ready(*everything, group_advantages, train_on_groups):
     target = optima[betas.index(0.7)]
     _, panels = plt.subplots(1, 2, figsize=(9.5, 3.6), sharey=True, layout="constrained")
     for panel, name, values in zip(panels, earned, (learnt_rewards, true_rewards)):

@@ -306,6 +306,10 @@ if ready(health_signs):
         rows = np.array([health_signs(*batch, 0.2) for batch in batches])
         signs[name] = {"score": run.scores} | dict(zip(sign_names, rows.T))
 
+# %% tags=["folded"]
+# Draw the signs of health, with a slider for the run
+if ready(health_signs):
+
     def draw_signs(run: str) -> None:
         _, panels = plt.subplots(2, 3, figsize=(9, 4.6), sharex=True)
         for ax, sign in zip(panels.flat, signs[run]):

@@ -54,6 +54,9 @@ def true_return(mdp: MDP, policy: np.ndarray) -> float:
 
 new_chances = np.linspace(0, 1, 21)
 corridor_returns = np.array([true_return(corridor, coin(p)) for p in new_chances])
+
+# %% tags=["folded"]
+# Draw the return against p
 plots.curves(
     {"J": corridor_returns},
     x=new_chances,
@@ -180,6 +183,10 @@ if ready(visits_and_advantages):
         [gain_along(old_visits, coin(p), old_advantages, 0.9) for p in new_chances]
     )
 
+# %% tags=["folded"]
+# Draw the surrogate and the visits, with a slider for the new p
+if ready(visits_and_advantages):
+
     def draw_shift(new_p: float) -> None:
         _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
         gains = {"the truth": true_gains, "the surrogate": surrogates}
@@ -274,6 +281,10 @@ if ready(visits_and_advantages, sampled_surrogate):
         return [sampled_surrogate(logits, *batch)[0] / (1 - 0.9) for logits in tables]
 
     estimates = over_seeds({"from 2,000 old steps, 20 seeds": estimate_surrogates}, n_seeds=20)
+
+# %% tags=["folded"]
+# Draw the sampled surrogate and the exact one
+if ready(visits_and_advantages, sampled_surrogate):
     plots.curves(
         estimates | {"the exact surrogate": surrogates[1:-1], "the truth": true_gains[1:-1]},
         x=new_chances[1:-1],
@@ -325,16 +336,19 @@ if ready(visits_and_advantages, sampled_surrogate):
 # ### BEGIN SOLUTION
 # **1.** Since $V^\pi(s) = \sum_a \pi(a \mid s)\, Q^\pi(s, a)$ and the chances add up to 1, $\sum_a \pi(a \mid s)\, A^\pi(s, a) = V^\pi(s) - V^\pi(s) = 0$. Subtract this zero from $\bar A(s)$:
 #
-# $$|\bar A(s)| = \Big|\sum_a \big(\pi'(a \mid s) - \pi(a \mid s)\big) A^\pi(s, a)\Big| \le 2 D A_{\max},$$
+# $$\begin{aligned}
+# |\bar A(s)| &= \Big|\sum_a \big(\pi'(a \mid s) - \pi(a \mid s)\big) A^\pi(s, a)\Big| \\
+# &\le 2 D A_{\max},
+# \end{aligned}$$
 #
 # by the triangle inequality, as the sizes of the differences add up to at most $2D$.
 #
 # **2.** By the lemma, the true gain and the surrogate differ only in their visits. So
 #
 # $$\begin{aligned}
-# \big|J(\pi') - J(\pi) - L(\pi')\big|
-# &\le \frac{1}{1 - \gamma} \sum_s \big|d^{\pi'}(s) - d^\pi(s)\big|\, |\bar A(s)| \\
-# &\le \frac{1}{1 - \gamma} \cdot \frac{2 \gamma D}{1 - \gamma} \cdot 2 D A_{\max}.
+# &\big|J(\pi') - J(\pi) - L(\pi')\big| \\
+# &\quad \le \frac{1}{1 - \gamma} \sum_s \big|d^{\pi'}(s) - d^\pi(s)\big|\, |\bar A(s)| \\
+# &\quad \le \frac{1}{1 - \gamma} \cdot \frac{2 \gamma D}{1 - \gamma} \cdot 2 D A_{\max}.
 # \end{aligned}$$
 #
 # That is $4 \gamma A_{\max} D^2 / (1 - \gamma)^2$, and the true gain is at most this far below the surrogate.
@@ -360,6 +374,9 @@ if ready(visits_and_advantages):
         cautious.append(cautious[-1] + slope / (2 * penalty))  # the top of the parabola
     cautious_returns = [true_return(corridor, coin(p)) for p in cautious[::10]]
 
+# %% tags=["folded"]
+# Draw the bound, and the progress that it allows
+if ready(visits_and_advantages):
     shifts = np.linspace(-0.005, 0.015, 41)
     slope, penalty = slope_and_penalty(0.2)
     near = {
@@ -421,6 +438,9 @@ def plain_direction(d: np.ndarray, policy: np.ndarray, A: np.ndarray) -> np.ndar
 
 update_counts = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 50, 100]
 best_swim = {"the best policy": truth.optimal_values(river)[0]}
+
+# %% tags=["folded"]
+# Climb with four step sizes, and draw the returns and the visits
 draw_climbs = partial(
     plots.curves, x=update_counts, xlabel="updates", ylabel="J", log="xy", reference=best_swim
 )
@@ -528,6 +548,11 @@ if ready(fisher_vector_product):
         F = np.array([fisher_vector_product(line_actor, states, v) for v in two_moves])[:, [1, 3]]
         return circle * np.sqrt(0.02 / np.einsum("ki,ij,kj->k", circle, F, circle))[:, None]
 
+
+# %% tags=["folded"]
+# Draw the trust region, with a slider for the largest state
+if ready(fisher_vector_product):
+
     def draw_region(largest_state: float) -> None:
         states = np.linspace(0, largest_state, 9)[:, None]
         edge = region_edge(states)
@@ -559,7 +584,10 @@ if ready(fisher_vector_product):
 #
 # For a table we can solve this by hand. Each parameter is a logit, so $F$ just applies each state's $C$, weighted by that state's visits. With $\bar x(s)$ for the mean of $x(s, a)$ under the policy, $Fx = g$ reads
 #
-# $$d^\pi(s)\, \pi(a \mid s)\, \big(x(s, a) - \bar x(s)\big) = d^\pi(s)\, \pi(a \mid s)\, \frac{A^\pi(s, a)}{1 - \gamma}.$$
+# $$\begin{aligned}
+# &d^\pi(s)\, \pi(a \mid s)\, \big(x(s, a) - \bar x(s)\big) \\
+# &\quad = d^\pi(s)\, \pi(a \mid s)\, \frac{A^\pi(s, a)}{1 - \gamma}.
+# \end{aligned}$$
 #
 # The two factors that stalled the swimmer **cancel**, so long as neither is exactly 0. Advantages average 0, so $x = A^\pi / (1 - \gamma)$ is a solution. (The others add a constant to a state's logits, which changes nothing.) A step of size $\alpha$ gives
 #
@@ -735,6 +763,10 @@ if ready(line_search):
 
     to_the_edge = np.array([0, np.sqrt(0.02 / 0.0099)])  # where the parabola reaches 0.01
     kept = line_search(gain_and_kl, to_the_edge, 0.01, 10)
+
+# %% tags=["folded"]
+# Draw the KL along the step
+if ready(line_search):
     rises = np.linspace(0, 1.6, 33)
     plots.curves(
         {"true KL": [gain_and_kl([0, u])[1] for u in rises], "the parabola": 0.00495 * rises**2},
@@ -1120,7 +1152,8 @@ if ready(*trpo_parts, proximal_step, train_trpo):
     final_scores = {label: runs[:, 0, -6:].mean(axis=1) for label, runs in cartpole_runs.items()}
     plots.bars(final_scores, ylabel="mean score over the last six batches")
 
-# %%
+# %% tags=["folded"]
+# Draw each run's scores and KL, with a slider for the agent
 if ready(*trpo_parts, proximal_step, train_trpo):
 
     def draw_runs(agent: str) -> None:
@@ -1132,6 +1165,10 @@ if ready(*trpo_parts, proximal_step, train_trpo):
         right.plot(batch_ends, np.log10(kls.clip(1e-6, 100)), ".")
         right.set_yticks([-6, -4, -2, 0, 2], ["0.000001", "0.0001", "0.01", "1", "100"])
         right.set(xlabel="steps", ylabel="KL of the update", ylim=(-6.3, 2.3))
+        ends = ", ".join(f"{score:.0f}" for score in np.sort(scores[-1]))
+        plots.describe_as(left, f"A line for each run's total reward. They end at {ends}.")
+        spread = f"from {kls.min():.2g} to {kls.max():.2g}, with median {np.median(kls):.2g}"
+        plots.describe_as(right, f"A dot for the KL of each update, {spread}.")
 
     explore(draw_runs, agent=list(agents), start={"agent": "large step"})
 

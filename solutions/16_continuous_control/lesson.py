@@ -139,6 +139,11 @@ if ready(riccati_step):
     def regulator(seen: np.ndarray) -> np.ndarray:
         return -gain @ pendulum.angle_and_spin(seen)
 
+
+# %% tags=["folded"]
+# Draw the rod's angle, with a slider for where it starts
+if ready(riccati_step):
+
     def draw_release(degrees: int) -> None:
         ideal = [np.array([degrees, 0.0])]
         for _ in range(60):
@@ -250,6 +255,10 @@ if ready(gaussian_score):
         return np.array(history)
 
     climbs = over_seeds({"climb": climb_the_hill}, n_seeds=5)["climb"]
+
+# %% tags=["folded"]
+# Draw the mean and the standard deviation
+if ready(gaussian_score):
     plots.curves(
         {"mean μ": climbs[..., 0], "standard deviation σ": climbs[..., 1]},
         xlabel="update",
@@ -265,7 +274,8 @@ if ready(gaussian_score):
 #
 # The curve below is **a recording, and not a run of your code**, because PPO's other parts are graded exercises of lesson 8. We made it with our answers to those and to `gaussian_score`. If you have done lesson 8, you can make the same three changes to your own.
 
-# %%
+# %% tags=["folded"]
+# Draw the recorded runs of PPO
 EPISODE = 200  # steps
 recorded = data.pendulum_runs()
 plots.curves(
@@ -553,6 +563,8 @@ for _ in range(25):
     _, toy_trace = toy_critic.forward([1.0, walk[-1]])
     walk.append(walk[-1] + 0.1 * toy_critic.input_gradient(toy_trace, [1.0])[-1])
 
+# %% tags=["folded"]
+# Draw the critic, and the steps up its slope
 action_grid = np.linspace(-0.99, 0.99, 199)
 critic_curve = toy_critic([[1.0, a] for a in action_grid])[:, 0]
 ax = plots.curves({"the critic": critic_curve}, x=action_grid, xlabel="action", ylabel="value")
@@ -560,6 +572,7 @@ ax.plot(action_grid, -np.square(action_grid - 0.4), ":", color="black", label="t
 ax.scatter(toy_actions, toy_rewards, s=10, color="grey", label="rewards seen")
 ax.plot(walk, np.interp(walk, action_grid, critic_curve), "o", label="steps up the slope")
 ax.legend()
+
 # %% [markdown]
 # The steps climb to the top of the critic's hill, with no list of actions and no new experience. But they inherit the critic's error: they stop near 0.2, and the truly best action is 0.4.
 #
@@ -594,6 +607,10 @@ if ready(gaussian_score):
         advantage = worth + 2 * n_entries  # the mean of Q is -2 for each entry
         estimates["advantage times score"].append(advantage * np.asarray(by_centre)[:, 0])
         estimates["reparameterised"].append(2 - 2 * drawn[:, 0])
+
+# %% tags=["folded"]
+# Print each estimate's mean, and draw its variance
+if ready(gaussian_score):
     for label, samples in estimates.items():
         print(f"{label}: the mean estimates are", np.mean(samples, axis=1).round(1))
     plots.curves(
@@ -681,6 +698,11 @@ if ready(squashed_gaussian):
         noise = (np.arctanh(action_grid[:, None]) - mean) / np.exp(log_std)
         same = np.ones_like(noise)
         return np.exp(squashed_gaussian(mean * same, log_std * same, noise)[1])
+
+
+# %% tags=["folded"]
+# Draw the density, with a slider for σ
+if ready(squashed_gaussian):
 
     def draw_squashed(sigma: float) -> None:
         density = squashed_density(0.3, np.log(sigma))
@@ -844,6 +866,10 @@ if ready(squashed_gaussian, soft_actor_update):
         for draws in np.random.default_rng(0).normal(size=(300, 60, 1)):
             soft_actor_update(toy_actor, climber, [toy_critic] * 2, the_state, draws, heat)
         toy_policies[heat] = squashed_density(*toy_actor([1.0]))
+
+# %% tags=["folded"]
+# Draw the policy, with a slider for the temperature
+if ready(squashed_gaussian, soft_actor_update):
 
     def draw_policy(temperature: float) -> None:
         best = nn.softmax(critic_curve / temperature) / 0.01  # the grid's spacing is 0.01
@@ -1009,6 +1035,12 @@ if ready(
     plan_ahead, train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, sac_update
 ):
     sac_runs = over_seeds({"your SAC": partial(pendulum_totals, run_sac, SACSettings())}, n_seeds=4)
+
+# %% tags=["folded"]
+# Draw the three agents' totals against steps and against seconds
+if ready(
+    plan_ahead, train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, sac_update
+):
     by_steps = model_runs | sac_runs | {"PPO, recorded": recorded["PPO"].totals}
     _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.9), sharey=True, layout="constrained")
     for label, runs in by_steps.items():

@@ -102,6 +102,10 @@ if ready(fictitious_play):
         name: (x @ rock_paper_scissors.T).max(axis=1) for name, x in strategies.items()
     }
     print("Naive self-play:", *(throws[move] for move in latest.argmax(axis=1)[:9]), "...")
+
+# %% tags=["folded"]
+# Draw the mixture, and what a best response wins
+if ready(fictitious_play):
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
     shares = dict(zip(throws, mixture.T))
     plots.curves(shares, x=versions, xlabel="version", ylabel="share of the mixture", ax=left)
@@ -823,6 +827,10 @@ all_parts += (training_targets, all_symmetries, train_by_self_play)
 if ready(*all_parts):
     checkpoints = run_self_play(four_in_a_row, SelfPlaySettings(), np.random.default_rng(0))
 
+# %% tags=["folded"]
+# Draw the priors and the visits, with a slider for the rounds
+if ready(*all_parts):
+
     def draw_opinion(rounds: int) -> None:
         evaluate = evaluator(four_in_a_row, checkpoints[rounds])
         root = puct_search(four_in_a_row, puzzle, evaluate, 32, 1.5)
@@ -861,6 +869,9 @@ if ready(*all_parts):
     table = matches.round_robin(four_in_a_row, field, openings)
     ratings = matches.elo_ratings(table, n_games=2 * len(openings))
 
+# %% tags=["folded"]
+# Draw the table of scores and the ratings
+if ready(*all_parts):
     _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), layout="constrained")
     left.imshow(table, cmap=plots.style.VALUE_COLOURS, vmin=0, vmax=1)
     for (i, j), score in np.ndenumerate(table):
@@ -869,6 +880,10 @@ if ready(*all_parts):
     left.set_yticks(range(7), entrants)
     left.set(xlabel="opponent's rounds", ylabel="player's rounds", title="Scores in 40 games")
     left.grid(False)
+    lines = (
+        f"{n} rounds: {', '.join(f'{x:.2f}' for x in row)}." for n, row in zip(entrants, table)
+    )
+    plots.describe_as(left, f"Each player's scores against rounds {entrants}. {' '.join(lines)}")
     right.plot(entrants, ratings, marker="o")
     right.set(xlabel="rounds of self-play", ylabel="Elo rating", title="With 16 simulations a move")
 

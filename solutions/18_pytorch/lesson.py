@@ -463,6 +463,10 @@ if ready(fit_q_values):
         fit_q_values(small, adam, spots, choices, noisy, 1, 20, np.random.default_rng(epoch))
         fits.append(small(spots).detach())
 
+# %% tags=["folded"]
+# Draw the fit, with a slider for the epochs
+if ready(fit_q_values):
+
     def draw_fit(epochs: int) -> None:
         lines = {f"action {action}": fits[epochs][:, action].numpy() for action in (0, 1)}
         ax = plots.curves(lines, x=spots[:, 0].numpy(), xlabel="state", ylabel="value")
@@ -627,6 +631,10 @@ if ready(push_frames):
     rally.reset(seed=4)
     stacks_seen = np.concatenate([rally.step(np.array([1]))[0] for _ in range(12)])
     feature_maps = detector(torch.tensor(stacks_seen)).relu()[:, 0].numpy()
+
+# %% tags=["folded"]
+# Draw the frames and the feature map, with a slider for the step
+if ready(push_frames):
 
     def draw_detector(step: int) -> None:
         older, newer = stacks_seen[step]
@@ -977,6 +985,10 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
     player, player_curve = run_pqn(FrameStack(VectorBricks(128), 2), PQNSettings(), seed=0)
     player_score = score_policy(FrameStack(VectorBricks(200), 2), greedy_policy(player), seed=999)
     random_score = score_policy(VectorBricks(5000), lambda s: dice.integers(3, size=len(s)), 999)
+
+# %% tags=["folded"]
+# Print the scores, and draw the learning curve
+if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn):
     print(
         f"Your agent breaks {player_score:.1f} bricks a game, and random play {random_score:.1f}."
     )
@@ -1031,6 +1043,10 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
         "no normalisation": partial(short_run, build=without_normalisation),
     }
     ablation = over_seeds(variants, n_seeds=3)
+
+# %% tags=["folded"]
+# Draw each variant's learning curve
+if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn):
     plots.curves(
         ablation,
         x=np.arange(1, 126) * 16 * 128 / 1000,
@@ -1051,14 +1067,23 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
 # alternates between playing and fitting just as you do. Here are the three in outline.
 #
 # ```text
-# Yours                  CleanRL                   Stable-Baselines3
+# Yours                  CleanRL
 #
-# run_pqn                class Args                model = PPO("CnnPolicy", envs)
-#   make_q_network       class QNetwork            model.learn(total_timesteps)
-#   train_pqn            for iteration in ...:       until the steps are spent:
-#     play a rollout       for step in ...:            collect_rollouts()
-#     q_lambda_returns     for t in reversed(...):       compute_returns_and_advantage()
-#     fit_q_values         for epoch in ...:           train()
+# run_pqn                class Args
+#   make_q_network       class QNetwork
+#   train_pqn            for iteration in ...:
+#     play a rollout       for step in ...:
+#     q_lambda_returns     for t in reversed(...):
+#     fit_q_values         for epoch in ...:
+#
+# Stable-Baselines3
+#
+# model = PPO("CnnPolicy", envs)
+# model.learn(total_timesteps)
+#   until the steps are spent:
+#     collect_rollouts()
+#       compute_returns_and_advantage()
+#     train()
 # ```
 #
 # | Yours | In CleanRL's script | In Stable-Baselines3 |
@@ -1197,6 +1222,10 @@ for number, panel in enumerate(panels, 1):
     pictures, *_ = orchards.step(np.ones(32, int))
     panel.imshow(pictures[0].transpose(1, 2, 0) @ colours)
     panel.set(title=f"after step {number}", xticks=[], yticks=[])
+    stones, apples, basket = (np.argwhere(layer).tolist() for layer in pictures[0])
+    plots.describe_as(
+        panel, f"As [row, column]: stones {stones}, apples {apples}, basket {basket}."
+    )
 
 
 # %%

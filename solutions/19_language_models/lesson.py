@@ -136,6 +136,8 @@ def count_carries(prompt: str) -> int:
 held_out = arithmetic.held_out_prompts(1000)
 carries = np.array([count_carries(prompt) for prompt in held_out])
 
+# %% tags=["folded"]
+# Draw the base model's accuracy against the number of carries
 if ready(verify_sum):
     base_marks = count_right(base_model, held_out, verify_sum)
     plots.bars(
@@ -206,6 +208,8 @@ def pass_curve(model: torch.nn.Module) -> list[float]:
     return [pass_at_k(n_right, 64, k) for k in tries]
 
 
+# %% tags=["folded"]
+# Draw the base model's pass@k
 def draw_pass_curves(curves: dict) -> None:
     ax = plots.curves(curves, x=tries, xlabel="tries, k", ylabel="held-out pass@k", log="x")
     ax.set(ylim=(0, 1.05), xticks=tries, xticklabels=tries)
@@ -230,6 +234,12 @@ shown = base_model.sample(
 )
 
 
+for text, reply in zip(transformer.decode(shown.tokens), shown.replies):
+    print(f"the row {text}   holds the reply {reply}")
+
+
+# %% tags=["folded"]
+# Define draw_tokens, which draws a table of shaded tokens
 def draw_tokens(tokens: Tensor, shades: Tensor, title: str) -> None:
     """Draw a table of tokens, each shaded by a number from 0 to 1."""
     _, ax = plt.subplots(figsize=(7, 0.4 * len(tokens) + 1), layout="constrained")
@@ -238,10 +248,12 @@ def draw_tokens(tokens: Tensor, shades: Tensor, title: str) -> None:
         ax.text(place, row, transformer.ALPHABET[token], ha="center", va="center", size=14)
     ax.set(title=title, xlabel="place, t", ylabel="row", xticks=range(tokens.shape[1]))
     ax.grid(False)
+    rows = (
+        f"{text} shaded {', '.join(f'{shade:.2g}' for shade in row)}."
+        for text, row in zip(transformer.decode(tokens), shades.double().tolist())
+    )
+    plots.describe_as(ax, f"Rows of tokens. {' '.join(rows)}")
 
-
-for text, reply in zip(transformer.decode(shown.tokens), shown.replies):
-    print(f"the row {text}   holds the reply {reply}")
 
 # %% [markdown]
 # Only what the model *chose* should be rewarded or blamed. A **mask** is a table of booleans that marks those tokens.
@@ -432,6 +444,10 @@ if ready(average_over_tokens):
     ways = ["reply", "batch", "fixed"]
     push_tables = {long: np.array([pushes(long, way) for way in ways]) for long in (2, 4, 8, 16)}
 
+# %% tags=["folded"]
+# Draw the pushes, with a slider for the long reply's length
+if ready(average_over_tokens):
+
     def draw_pushes(long_reply: int) -> None:
         for place, (kind, heights) in enumerate(zip(kinds, push_tables[long_reply].T)):
             plt.bar(np.arange(3) + 0.2 * place - 0.3, heights, 0.19, label=kind)
@@ -527,7 +543,8 @@ check(grpo_loss)
 # Broadcasting lines shapes up from the right, so a tensor of shape (B,) would be laid along the *places*. Look up `clamp` and `torch.minimum`.
 # </details>
 
-# %%
+# %% tags=["folded"]
+# Draw the loss of one token
 if ready(average_over_tokens, grpo_loss):
 
     def one_token_loss(ratio: float, advantage: float, beta: float) -> float:
@@ -701,6 +718,10 @@ if ready(*grpo_parts):
         "base model": count_right(base_model, held_out, verify_sum).mean(),
         "after GRPO": [count_right(model, held_out, verify_sum).mean() for model in trained_models],
     }
+
+# %% tags=["folded"]
+# Draw the reward in training and the held-out accuracy
+if ready(*grpo_parts):
     _, (left, right) = plt.subplots(
         1, 2, figsize=(9.5, 3.6), sharey=True, width_ratios=(2, 1), layout="constrained"
     )
@@ -810,6 +831,8 @@ def train_and_audit(verifier: Callable) -> tuple[np.ndarray, list[str]]:
     return over_seeds({"runs": run}, n_seeds=3)["runs"], final_replies
 
 
+# %% tags=["folded"]
+# Define show_audit, which draws the reward beside the true accuracy
 def show_audit(runs: np.ndarray, final_replies: list[str]) -> None:
     series = {"the verifier's reward": runs[:, :, 0], "true accuracy": runs[:, :, 1]}
     plots.curves(series, xlabel="step", ylabel="mean over the batch").set_ylim(0, 1.05)
@@ -819,6 +842,7 @@ def show_audit(runs: np.ndarray, final_replies: list[str]) -> None:
         print(f"{prompt}{reply:6} {'right' if verify_sum(prompt, reply) else 'wrong'}")
 
 
+# %%
 if ready(*grpo_parts):
     flawed_runs, flawed_replies = train_and_audit(share_of_digits_right)
     show_audit(flawed_runs, flawed_replies)

@@ -215,6 +215,8 @@ for n in seed_counts:
             100 * np.mean([interval.low <= 90 <= interval.high for interval in intervals])
         )
 
+# %% tags=["folded"]
+# Draw how often the intervals hold the truth
 plots.curves(
     coverage,
     x=seed_counts,

@@ -4,9 +4,11 @@ import shutil
 import nbformat
 import pytest
 
+from autograder.build import Lesson
 from autograder.build.suites import draw_cases
 from autograder.checkout import build
 from autograder.errors import Problem
+from rlcourse import cells
 from rlcourse.checking.exercise import Exercise
 from tests.support.lessons import ROOT
 
@@ -36,6 +38,8 @@ def edit(path, old, new):
         ("points=3\n# answer: rollout", "ponts=3\n# answer: rollout", "rollout.*malformed header"),
         ("# answer: rollout", "# answer: policy_chain", "policy_chain|rollout"),
         ("check(rollout)", "check(rollout)\n# %%\ncheck(rollout)", "check_rollout.*duplicate id"),
+        ("points=3\n# answer: rollout", 'tags=["folded"]\n# answer: rollout', "rollout.*be folded"),
+        ('["folded"]\n# ', '["folded"]\n\nx = 1  # ', "first line must be a comment"),
         ("check(rollout)", "pass", "rollout.*no cell that checks it"),
         ("    ### BEGIN SOLUTION\n    total", "    total", "discounted_return.*solution"),
         ("patrol = ", "### BEGIN SOLUTION\n1\n### END SOLUTION\npatrol = ", "solution left"),
@@ -80,3 +84,12 @@ def test_someones_answers_are_never_overwritten(root):
 def test_a_seed_that_repeats_the_visible_cases_is_drawn_from_again():
     coin = Exercise(cases=lambda rng: [dict(side=int(rng.integers(2)))])
     assert {len(draw_cases("coin", coin, [0, seed])[0]) for seed in range(1, 30)} == {2}
+
+
+def test_a_folded_cell_is_folded_everywhere_and_counts_as_unedited(root):
+    lesson = Lesson(root / "solutions" / LESSON)
+    folded = [cell for cell in lesson.student.cells if "folded" in cell.metadata.get("tags", ())]
+    assert folded
+    for cell in folded:
+        assert cell.source.startswith("# @title Draw ") and cells.is_unedited(cell)
+        assert cell.metadata.jupyter.source_hidden and cell.metadata.cellView == "form"
