@@ -98,7 +98,7 @@ def export(folder: Path) -> None:
 
 @main.command()
 @click.option("--seed", type=click.IntRange(0, 10**18), help="The same seed gives the same exam.")
-@click.option("--topics", multiple=True, help="Drill only these, by name or by lesson number.")
+@click.option("--topics", multiple=True, help="Ask only about these, by name or by lesson number.")
 @click.argument("more_topics", nargs=-1, metavar="")
 def exam(seed: int | None, topics: tuple[str, ...], more_topics: tuple[str, ...]) -> None:
     """Write a new practice midterm to this folder, and print its path.
@@ -110,3 +110,17 @@ def exam(seed: int | None, topics: tuple[str, ...], more_topics: tuple[str, ...]
     from rlcourse.commands.practising import write_exam
 
     click.echo(write_exam(Path.cwd(), seed, topics + more_topics))
+
+
+@main.command()
+@click.option("--topics", multiple=True, help="Ask only about these, by name or by lesson number.")
+@click.argument("more_topics", nargs=-1, metavar="")
+def drill(topics: tuple[str, ...], more_topics: tuple[str, ...]) -> None:
+    """Write a drill to this folder, and print its path.
+
+    A drill is a notebook that asks one question at a time, marks it at once, and comes back to
+    your weak topics. It takes the same topics as `rlcourse exam`.
+    """
+    from rlcourse.commands.practising import write_drill
+
+    click.echo(write_drill(Path.cwd(), topics + more_topics))

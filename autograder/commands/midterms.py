@@ -63,10 +63,10 @@ def midterm(
 
 
 def _topics(lessons: Sequence[str]) -> list[str]:
-    from rlcourse.exams import syllabus
+    from rlcourse.exams.topics import topics_named
 
     try:
-        topics = syllabus.topics_named(lessons)
+        topics = topics_named(lessons)
     except LookupError as error:
         raise click.BadParameter(str(error), param_hint="--lessons") from None
     if lessons and not topics:

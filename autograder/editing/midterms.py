@@ -4,7 +4,7 @@ import pprint
 import random
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import NamedTuple
 
 import nbformat
@@ -25,8 +25,14 @@ from rlcourse.exams.forms import WRITTEN
 from rlcourse.exams.questions import Part, Question
 
 LETTERS = "abcd"
-_CHECKS = "The cell under each answer says how it is read, but not whether it is right."
-_SETTING_UP = "from rlcourse.exams import read_as_typed, readable\n\nread_as_typed()"
+_CHECKS = "Nothing here says whether an answer is right."
+_SETTING_UP = """# Run this cell first. Its long line says what each part asks for.
+from rlcourse.exams import GradedForm
+
+exam = GradedForm({forms!r})"""
+_CLOSING = """## Hand it in
+
+Run the next cell to see how each answer is read, and which are blank. Then save the notebook."""
 
 
 class Exam(NamedTuple):
@@ -134,21 +140,21 @@ def answer_name(form: str, number: int, letter: str) -> str:
 def _master(
     form: str, title: str, questions: Sequence[Question], keys: dict[str, Part]
 ) -> Notebook:
-    master = make_master(form, list(_cells(form, title, questions)), dict(keys))
+    master = make_master(form, list(_cells(form, title, questions, keys)), dict(keys))
     for cell in filter(cells.is_check, master["cells"]):
         name = cell["id"].removeprefix(cells.CHECK_PREFIX)
-        shape = keys[name].form
-        details = f", count={shape.count}" * (shape.count > 1)
-        details += f", options={list(shape.options)}" * bool(shape.options)
-        cell["source"] = f"readable({name}, {shape.kind!r}{details})"
+        cell["source"] = f"exam.validate({name!r})  # the grader puts this part's mark here"
         cells.marks(cell)["points"] = keys[name].points
     return master
 
 
-def _cells(form: str, title: str, questions: Sequence[Question]) -> Iterator[Cell]:
+def _cells(
+    form: str, title: str, questions: Sequence[Question], keys: dict[str, Part]
+) -> Iterator[Cell]:
     rules = layout.rules(questions)
     yield notebook.markdown(f"# {title}\n\n{rules}\n\n{notebook.HOW_TO_ANSWER} {_CHECKS}")
-    yield notebook.code(_SETTING_UP, tags=["given"])
+    forms = {name: astuple(part.form) for name, part in keys.items()}
+    yield notebook.code(_SETTING_UP.format(forms=forms), tags=["given"])
     for number, question in enumerate(questions, 1):
         yield notebook.question_cell(number, question)
         for letter, part in question.lettered():
@@ -162,3 +168,5 @@ def _cells(form: str, title: str, questions: Sequence[Question]) -> Iterator[Cel
             else:
                 yield notebook.code(notebook.answer_source(name, part, repr(part.shown_key())))
                 yield notebook.code(f"check({name})")
+    yield notebook.markdown(_CLOSING)
+    yield notebook.code("exam.review()")

@@ -10,7 +10,8 @@ from autograder.exams.templates import POINTS, Body, Draw, require
 from rlcourse.exams import expressions
 from rlcourse.exams.forms import CHOICE, EXPRESSION, NUMBER, WRITTEN, YES_NO
 from rlcourse.exams.markup import exact
-from rlcourse.exams.questions import TOLERANCE, Part
+from rlcourse.exams.numerals import TOLERANCE
+from rlcourse.exams.questions import Part
 
 __all__ = ["Claim", "best", "choice", "claims", "expression", "number", "written", "yes_no"]
 

@@ -1,4 +1,4 @@
-"""Record the practice bank and the ready-made practice midterms."""
+"""Record the practice bank and the ready-made practice notebooks."""
 
 import json
 import tomllib
@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from autograder.exams.templates import Library
 from rlcourse.cells import Notebook
-from rlcourse.exams.notebook import practice_notebook
+from rlcourse.exams.notebook import DRILL, drill_notebook, practice_notebook
 from rlcourse.exams.questions import Question
 
 VARIANTS = 40  # of each template
@@ -29,7 +29,7 @@ def bank_text(bank: Bank) -> str:
 
 def ready_made(library: Library, bank: Bank) -> dict[str, Notebook]:
     listed = tomllib.loads((library.folder / "ready_made.toml").read_text("utf-8"))
-    return {
+    return {DRILL: drill_notebook()} | {
         name: practice_notebook(
             name.replace("_", " ").capitalize(), [bank[template][0] for template in names]
         )

@@ -1,6 +1,7 @@
 """Grade one submission. This needs no course folder, so it runs in a pool or on a cluster alike."""
 
 import traceback
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,11 +14,14 @@ from autograder.grading.spec import GradingSpec, digest_files
 from autograder.grading.submission import Files, NotGraded
 from rlcourse import cells, extras
 from rlcourse.cells import Notebook
+from rlcourse.checking.catalogue import Entry
 from rlcourse.checking.runner.matching import match
 from rlcourse.checking.runner.notebook_run import Runner
 from rlcourse.checking.runner.repair import as_cells, repair
 from rlcourse.checking.runner.session import CheckCode
 from rlcourse.checking.runner.supervision import MachineFault
+from rlcourse.exams import answer_cells
+from rlcourse.exams.questions import Part
 
 DOCUMENTS = (".pdf", ".png", ".jpg", ".jpeg", ".heic", ".docx", ".odt", ".tex", ".md", ".txt")
 NO_TORCH = f"The grader lacks PyTorch, which this assignment needs. Run `{extras.PIP_INSTALL}`."
@@ -72,6 +76,20 @@ def _files_beside(found: FoundNotebook, files: Files) -> Files:
     return {name.removeprefix(found.folder): files[name] for name in names}
 
 
+def _name_exam_answers(
+    found: FoundNotebook, master: Notebook, entries: Mapping[str, Entry]
+) -> None:
+    """In an exam, a cell that holds nothing but `0.25` is still the answer to its part."""
+    for matched in found.matched_cells:
+        name = "" if matched.origin is None else cells.grade_id(master["cells"][matched.origin])
+        if (
+            name in entries
+            and isinstance(entries[name].definition, Part)
+            and matched.source.strip()
+        ):
+            matched.source = answer_cells.with_header(name, matched.source)
+
+
 def _grade_notebook(
     graded: Graded, spec: GradingSpec, name: str, found: FoundNotebook, files: Files, limits: Limits
 ) -> None:
@@ -79,6 +97,7 @@ def _grade_notebook(
     language = master["metadata"].get("kernelspec", {}).get("language", "python")
     if language.casefold() != "python":
         raise NotGraded(f"{name} is written in {language}, and only Python is graded.")
+    _name_exam_answers(found, master, spec.entries(name))
     matched_cells = repair(found.matched_cells, master["cells"])
     notebook = as_cells(matched_cells, master["cells"], spec.tests[name])
     runner = Runner(

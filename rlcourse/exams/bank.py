@@ -24,7 +24,7 @@ def draw(seed: int, topics: Sequence[str] = ()) -> list[Question]:
     """The questions of one practice exam. The same seed and topics give the same ones."""
     rng = random.Random(f"practice {seed}")
     kinds = [questions[0] for questions in variants().values()]
-    chosen = syllabus.drill(kinds, topics, rng) if topics else syllabus.whole_exam(kinds, rng)
+    chosen = syllabus.on_topics(kinds, topics, rng) if topics else syllabus.whole_exam(kinds, rng)
     exam: list[Question] = []
     for kind in chosen:
         exam.append(

@@ -1,27 +1,30 @@
-"""The forms that an answer takes, and how each is read from what a person typed."""
+"""The forms that an answer takes, and how each is read from the text that a person typed.
+
+Text is read only if it has one meaning as the thing asked for. Otherwise the student is asked.
+"""
 
 import re
-import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlcourse.checking import typed
-from rlcourse.exams import expressions, lists, markup
+from rlcourse.exams import expressions, labels, lists, markup, numerals, options, spelling
+from rlcourse.exams.unreadable import Ambiguous, Blank, NotUnderstood, Unreadable
 
 NUMBER, YES_NO, CHOICE, EXPRESSION, WRITTEN = "number", "yes/no", "choice", "expression", "written"
-_QUOTES = re.compile("[\"'“”‘’`$]")
-_ARROWS = str.maketrans({"↑": " up ", "↓": " down ", "←": " left ", "→": " right "})
+MAX_LENGTH = 1000
+_SKIPPED = re.compile(r"None|(?i:skip(ped)?|pass|idk|no idea|(i )?don ?t know|n/a|\?+|-+)")
+_EQUALS = r"=>|->|~?=+|≈|:=?|\b(?:is|equals)\b"
 
 
-class Unreadable(ValueError):
-    """An answer does not have the form that was asked for. The message says why."""
-
-
-class Blank(Unreadable):
-    """Nothing has been typed."""
+class Entry(NamedTuple):
+    label: str
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,14 @@ class Form:
     kind: str
     count: int = 1
     options: Sequence[str] = ()
+    prompt: str | None = None  # gives the order of labelled entries; without it they are only shown
 
     def describe(self) -> str:
-        options = " or ".join([", ".join(self.options[:-1]), *self.options[-1:]])
+        listed = " or ".join([", ".join(self.options[:-1]), *self.options[-1:]])
         one, several = {
             NUMBER: ("a number, such as 0.25 or 1/4", "numbers"),
             YES_NO: ("true or false", "answers (yes or no)"),
-            CHOICE: (options, f"answers ({options})"),
+            CHOICE: (listed, f"answers ({listed})"),
             EXPRESSION: (
                 "an expression in alpha, such as 2alpha - alpha^2",
                 "expressions in alpha",
@@ -45,76 +49,188 @@ class Form:
         }[self.kind]
         return one if self.count == 1 else f"{self.count} {several}, with commas between them"
 
-    def read(self, answer: Any) -> list[Any]:
-        """One entry for each thing asked for. A choice's entry lists the options that it names."""
-        if isinstance(answer, np.ndarray):
-            answer = answer.ravel().tolist()
-        if isinstance(answer, str):
-            if len(answer) > lists.MAX_LENGTH:
-                raise Unreadable(f"It has more than {lists.MAX_LENGTH} characters.")
-            answer = _QUOTES.sub("", answer)
-        if typed.is_blank(answer):
+    def read(self, answer: Any) -> list[Entry]:
+        """One entry for each thing asked for. A choice's value lists the options that it names."""
+        text = _as_text(answer)
+        if len(text) > MAX_LENGTH:
+            raise Unreadable(f"It has more than {MAX_LENGTH} characters.")
+        text = spelling.plain(text)
+        if not text.strip("()[].,; \n") or _SKIPPED.fullmatch(text):
             raise Blank
-        items = self._items(answer)
-        if len(items) != self.count:
-            has_commas_to_spare = self.kind == NUMBER and len(items) > self.count
-            raise Unreadable(
-                f"It has {len(items)} {'entry' if len(items) == 1 else 'entries'}."
-                + " Write decimals with a point, and thousands with no comma." * has_commas_to_spare
-            )
-        entries = list(map(self._entry, items))
-        if None in entries:
-            raise Unreadable(f"{reprlib.repr(items[entries.index(None)])} is not understood.")
-        return entries
+        text = re.sub(r"^\.\.\.\s*", "", text)  # the dots that the cell came with
+        text = re.sub(r"(?<=[-+*/^=])\s*\n|\n\s*(?=[+*/^=]|- )", " ", text).strip(",; \n")
+        if self.kind in (YES_NO, CHOICE):
+            text = options.without_reason(text)
+        return [self._only_entry(text)] if self.count == 1 else self._in_order(self._entries(text))
 
-    def show(self, entries: Sequence[Any]) -> str:
-        def one(entry: Any) -> str:
+    def can_read(self, answer: Any) -> bool:
+        with suppress(Unreadable):
+            return bool(self.read(answer))
+        return False
+
+    def reading(self, answer: Any) -> str:
+        """An answer as it is understood, to show to the student."""
+        entries = self.read(answer)
+        shown = [
+            f"{label} = " * bool(label and self.count > 1) + self.show([value])
+            for label, value in entries
+        ]
+        return self._joined(shown)
+
+    def show(self, values: Sequence[Any]) -> str:
+        def one(value: Any) -> str:
             if self.kind == YES_NO:
-                return ("false", "true")[entry] if self.count == 1 else ("no", "yes")[entry]
+                return ("false", "true")[value] if self.count == 1 else ("no", "yes")[value]
             if self.kind == NUMBER:
-                return markup.numeral(entry)
-            return " or ".join(entry) if self.kind == CHOICE else entry
+                return markup.numeral(value)
+            return " or ".join(value) if self.kind == CHOICE else value
 
-        return ("; " if self.kind == CHOICE else ", ").join(map(one, entries))
+        return self._joined(list(map(one, values)))
 
-    def _items(self, answer: Any) -> list[Any]:
-        if self.kind == CHOICE and self.count == 1:
-            return [answer]  # several options are a tie
-        if not isinstance(answer, str):
-            return list(answer) if isinstance(answer, list | tuple) else [answer]
-        if self.kind == YES_NO and re.fullmatch("[yntf]+", answer.strip().casefold()):
-            return list(answer.strip())
-        if self.count == 1:
-            answer = answer.rpartition("=")[2].strip()  # V(A) = 1/4 + 1/4 = 0.5
-            if self._entry(answer) is not None:
-                return [answer]
-        return lists.split(answer, self.count)
+    def _joined(self, shown: Sequence[str]) -> str:
+        return ("; " if self.kind == CHOICE else ", ").join(shown)
 
-    def _entry(self, item: Any) -> Any:
+    def _only_entry(self, text: str) -> Entry:
         if self.kind == CHOICE:
-            return self._chosen(item)
-        if self.kind == YES_NO:
-            is_bit = str(item) in ("0", "1")
-            return str(item) == "1" if is_bit else typed.yes_or_no(item)
-        value = typed.number(item)
-        if self.kind == NUMBER:
-            return expressions.constant(item) if value is None and isinstance(item, str) else value
-        text = item if value is None else markup.numeral(value)
-        return text if isinstance(text, str) and expressions.values(text) else None
+            return self._entry(text)  # several options are a tie
+        inner = lists.unwrapped(text)
+        # A bare 1,5 has a decimal comma, but (1,5) is a pair.
+        separator = r"[;\n]|,\s" if inner == text else "[;,\n]"
+        if (found := len(lists.split(inner, separator))) > 1:
+            raise self._miscounted(found)
+        return self._entry(inner)
 
-    def _chosen(self, item: Any) -> list[str] | None:
-        """The options named. Ties may be given together: {"up", "left"}, "up or left", "UL"."""
-        known = {option.casefold(): option for option in self.options}
-        initials = {name[0]: option for name, option in known.items()}
-        if len(initials) == len(known):
-            known |= initials
-        pieces = item if isinstance(item, list | tuple | set | frozenset) else [item]
-        if not all(isinstance(piece, str) for piece in pieces):
-            return None
-        text = " ".join(pieces).translate(_ARROWS).casefold()
-        words = [word for word in re.findall(r"\w+", text) if word not in ("or", "and")]
-        if len(words) == 1 and words[0] not in known and len(set(words[0])) == len(words[0]):
-            words = list(words[0])
-        if not words or not known.keys() >= set(words):
-            return None
-        return [option for option in self.options if option in map(known.get, words)]
+    def _entries(self, text: str) -> list[Entry]:
+        """Try each way of separating entries. Two that give different numbers are ambiguous."""
+        names, text = self._labels_in_front(lists.unwrapped(text.removesuffix(".")))
+        readings: list[list[Entry]] = []
+        reasons: list[Unreadable] = []
+        for pieces in self._splits(text):
+            try:
+                readings.append(list(map(self._entry, pieces)))
+            except Ambiguous:
+                raise
+            except Unreadable as reason:
+                reasons.append(reason)
+            if readings and self.kind == CHOICE:
+                break  # weaker separators join tied options
+        if not readings:
+            ways = (lists.split(text, way) for way in (lists.SEMICOLONS, lists.COMMAS_OR_AND))
+            raise reasons[0] if reasons else self._miscounted(max(map(len, ways)))
+        shown = dict.fromkeys(self.show([value for _, value in entries]) for entries in readings)
+        if len(shown) > 1:
+            raise Ambiguous(
+                f"It could be {' or '.join(f'({one})' for one in shown)}. Write decimals with a "
+                "point, and put a comma and a space between entries."
+            )
+        if names:
+            return [Entry(name, value) for name, (_, value) in zip(names, readings[0])]
+        return readings[0]
+
+    def _labels_in_front(self, text: str) -> tuple[list[str], str]:
+        """Take the left side off `w = (1, 2)` or `V(A), V(B) = 1, 2`, and keep its labels."""
+        *before, last = lists.split(text, _EQUALS) or [text]
+        inner = lists.unwrapped(last)
+        if not before or not any(self._splits(inner)):
+            return [], text
+        names = lists.split(lists.unwrapped(before[0]), lists.COMMAS_OR_AND)
+        if len(before) == 1 and len(names) == self.count and not re.search("^[-0-9]", names[0]):
+            return names, inner
+        is_one_name = len(before) == 1 and re.fullmatch(r"[^\W0-9_A-E]+", before[0])
+        is_whole_list = inner != last and len(lists.split(text, "[,;\n]")) == 1
+        has_no_labels = len(names) == 1 or re.search("^[-0-9]", names[0])
+        return ([], inner) if is_one_name or (is_whole_list and has_no_labels) else ([], text)
+
+    def _splits(self, text: str) -> Iterator[list[str]]:
+        """Each way of cutting the text into as many entries as are asked for."""
+        ways = [lists.SEMICOLONS, lists.COMMAS, lists.COMMAS_OR_AND, lists.SPACED_COMMAS]
+        ways.append(lists.SPACES)
+        if self.kind == YES_NO or len(self.options) == 2:  # with more options, a slash is a tie
+            ways.append(lists.SLASHES)
+        splits = [lists.split(text, way) for way in ways]
+        if self.kind == YES_NO and re.fullmatch("(?i)[yntf]+", text):
+            splits.append(list(text))
+        return (pieces for pieces in splits if len(pieces) == self.count)
+
+    def _entry(self, text: str) -> Entry:
+        """A value, after any label and working: `V(A) = 0.9 × 10 = 9`, or `slow in A`."""
+        text = text.strip(", ")
+        *before, last = lists.split(text, _EQUALS) or [text]
+        if (
+            re.search(r"[<>≤≥≠!]=|[=:]$", text)
+            or re.fullmatch(r"[0-9.]+: ?[0-9.]+", text)
+            and (self.count == 1 or " " not in text)
+        ):
+            raise NotUnderstood(text)
+        after = re.fullmatch(r"(.+) (?:in|for|at) ([^\W0-9].*)", last)
+        if after and self.count > 1 and not before:
+            return Entry(after[2], self._value(after[1]))
+        value = self._value(last)
+        label, colon, _ = text.partition(":")
+        working = before[len(lists.split(label, _EQUALS)) :] if colon else before
+        if not colon:
+            label = before[0] if before and not self._is_working(before[0]) else ""
+        for step in filter(self._is_working, working):
+            if not self.agree(self._value(step), value):
+                raise Ambiguous(
+                    f"{step} is not equal to {last}. Leave only the one that is your answer."
+                )
+        return Entry(label.strip(), value)
+
+    def _is_working(self, text: str) -> bool:
+        """Whether what stands before an equals sign has a value. If not, it is a label."""
+        with suppress(Unreadable):
+            self._value(text)
+            return self.kind in (NUMBER, EXPRESSION) and not re.fullmatch(r"A|[a-z]+ [0-9]+", text)
+        return False
+
+    def _value(self, text: str) -> Any:
+        if self.kind == NUMBER:
+            return numerals.number(text)
+        if self.kind == EXPRESSION:
+            with suppress(Unreadable):
+                return markup.numeral(numerals.number(text))
+            return expressions.tidied(text.rstrip(". "))
+        return options.truth(text) if self.kind == YES_NO else options.named(text, self.options)
+
+    def agree(self, given: Any, wanted: Any) -> bool:
+        """Whether one value stands for another. Any of several tied options will do."""
+        if self.kind == NUMBER:
+            return abs(given - wanted) <= numerals.TOLERANCE
+        if self.kind == EXPRESSION:
+            return expressions.same(given, wanted)
+        return set(given) <= set(wanted) if self.kind == CHOICE else given == wanted
+
+    def _in_order(self, entries: list[Entry]) -> list[Entry]:
+        names = [entry.label for entry in entries]
+        if any(names) and not all(names):
+            raise Ambiguous("Only some entries have a label. Label all of them, or none.")
+        if not any(names) or self.prompt is None:
+            return entries
+        return [entries[position] for position in labels.order(names, self.prompt)]
+
+    def _miscounted(self, found: int) -> Unreadable:
+        has_commas_to_spare = self.kind == NUMBER and found > self.count
+        return Unreadable(
+            f"It has {found} {'entry' if found == 1 else 'entries'}."
+            + " Write decimals with a point, and thousands with no comma." * has_commas_to_spare
+        )
+
+
+def _as_text(answer: Any) -> str:
+    """Stored exams may compute an answer in Python. Its value is read as if it had been typed."""
+    if isinstance(answer, str):
+        return answer
+    if isinstance(answer, np.ndarray):
+        answer = answer.ravel().tolist()
+    if typed.is_blank(answer):
+        return ""
+    if isinstance(answer, list | tuple):
+        return f"[{'; '.join(_as_text(item) or '?' for item in answer)}]"
+    if isinstance(answer, set | frozenset):
+        return " or ".join(map(_as_text, answer))
+    if isinstance(answer, bool | np.bool_):
+        return str(answer)
+    if isinstance(answer, Real) and (value := typed.number(answer)) is not None:
+        return f"{value:.15g}"
+    raise Unreadable("Its value is not a number, a word or a list of them.")

@@ -11,10 +11,13 @@ from rlcourse.exams.questions import Part, Question
 from rlcourse.exams.sealing import seal
 
 NOTES = "notes_sheet.html"
+DRILL = "practice_drill"
+UNWRITTEN = "YOUR ANSWER HERE"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 HOW_TO_ANSWER = (
-    "Run the first code cell. Then replace each `...` with your answer, and run that cell. Type it "
-    "as you would write it, as in `up`, `0.5, -1/4` or `alpha - alpha^2`."
+    "Run the cell below, and again after any restart. Then replace each `...` with your answer, as "
+    "you would write it: `up`, `0.5, -1/4` or `alpha - alpha^2`. Run an answer's cell to see how "
+    "it is read. What you have typed counts even if you do not run it."
 )
 _OPENING = """# {title}
 
@@ -24,16 +27,23 @@ _OPENING = """# {title}
 
 Nothing is marked or revealed until you ask, in the last cell. {notes}"""
 _SETTING_UP = """# Run this cell first. Its long line is the sealed key, so leave that as it is.
-from rlcourse.exams import PracticeExam, read_as_typed
+from rlcourse.exams import PracticeExam
 
-read_as_typed()
 exam = PracticeExam("{sealed}")"""
 _CLOSING = """## Hand it in
 
 Run the next cell as it stands to see how each answer is read, and which are blank. When you have
-finished, change `False` to `True` for your score, the worked solutions and what to reread.
+finished, change `False` to `True` for your score, the worked solutions and what to reread."""
+_MARKING = """from rlcourse.exams import mark_exam
 
-For another exam, run `rlcourse exam` in a terminal."""
+mark_exam(finished=False)"""
+_DRILL = """# Practice drill
+
+The drill asks one question at a time, marks it at once, and shows the worked solution. It remembers
+how you did, and comes back to the topics that you find hard, with new numbers.
+
+Run the cell below to start. It asks about lessons 0 to 8, unless you name topics or lessons, as in
+`drill("planning, policy search")` or `drill(9, 10)`."""
 
 
 def markdown(source: str, **metadata: Any) -> Cell:
@@ -67,8 +77,18 @@ def practice_notebook(
         code(_SETTING_UP.format(sealed=seal(questions)), editable=False, deletable=False),
         *_question_cells(questions),
         markdown(_CLOSING),
-        code("exam.mark(globals(), finished=False)", nbgrader=_nbgrader_marks("hand_in")),
+        code(_MARKING, nbgrader=_nbgrader_marks("hand_in")),
     ]
+    return _notebook(title, cells)
+
+
+def drill_notebook(topics: Sequence[str] = ()) -> Notebook:
+    named = f'"{", ".join(topics)}"' if topics else ""
+    start = code(f"from rlcourse.exams import drill\n\ndrill({named})")
+    return _notebook("Practice drill", [markdown(_DRILL), start])
+
+
+def _notebook(title: str, cells: Sequence[Cell]) -> Notebook:
     return {
         "cells": [cell | {"id": f"exam-{index}"} for index, cell in enumerate(cells)],
         "metadata": {"kernelspec": KERNEL, "rlcourse": {"exam": title}},
@@ -92,6 +112,6 @@ def _question_cells(questions: Sequence[Question]) -> Iterator[Cell]:
             if part.kind == WRITTEN:
                 # Marked as an answer, so that a build sees when someone has written in it.
                 marks = _nbgrader_marks(name, solution=True)
-                yield markdown(f"<!-- answer: {name} -->\nYOUR ANSWER HERE", nbgrader=marks)
+                yield markdown(f"<!-- answer: {name} -->\n{UNWRITTEN}", nbgrader=marks)
             else:
                 yield code(answer_source(name, part))

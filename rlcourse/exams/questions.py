@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 
 from rlcourse.checking.concepts import Concept
 from rlcourse.checking.result import FAILED, NOT_ATTEMPTED, PASSED, Result
-from rlcourse.exams import expressions
-from rlcourse.exams.forms import CHOICE, EXPRESSION, NUMBER, Blank, Form, Unreadable
+from rlcourse.exams.forms import Form
+from rlcourse.exams.unreadable import Blank, Unreadable
 
 __all__ = ["Part"]
 
-TOLERANCE = 0.00501  # two decimal places, rounded either way
 RIGHT, WRONG, BLANK, UNREADABLE = "right", "wrong", "blank", "unreadable"
 
 
@@ -42,43 +41,38 @@ class Part(Concept):
 
     @property
     def form(self) -> Form:
-        return Form(self.kind, len(self.key), self.options)
+        return Form(self.kind, len(self.key), self.options, self.prompt)
 
     def verdict(self, answer: Any) -> Verdict:
         try:
-            given = self.form.read(answer)
+            given = [entry.value for entry in self.form.read(answer)]
         except Blank:
             return Verdict(BLANK)
         except Unreadable as reason:
             return Verdict(UNREADABLE, f"{reason} Give {self.form.describe()}.")
         if self._agrees(given, self.key):
-            return Verdict(RIGHT, self.form.show(given))
+            return Verdict(RIGHT, self.form.reading(answer))
         mistake = next((name for name, gives in self.wrong if self._agrees(given, gives)), None)
-        return Verdict(WRONG, self.form.show(given), mistake)
+        return Verdict(WRONG, self.form.reading(answer), mistake)
 
     def judge(self, name: str, answer: Any) -> Result:
-        """The card on a graded exam, where there is no second try."""
+        """The card on a graded exam, where the student can no longer be asked what they meant."""
         status, reading, mistake = self.verdict(answer)
         headline, rows = f"{name} is {status}.", [("Answer", self.shown_key())]
         if status == RIGHT:
             return Result(name, PASSED, headline)
         if status == WRONG:
             return Result(name, FAILED, headline, [("Read as", reading), *rows], mistake)
-        outcome = NOT_ATTEMPTED if status == BLANK else FAILED
-        return Result(name, outcome, headline, rows, explanation=reading)
+        if status == BLANK:
+            return Result(name, NOT_ATTEMPTED, headline, rows)
+        explanation = f"{reading} A marker decides what it earns."
+        return Result(name, FAILED, headline, rows, explanation=explanation, for_marker=True)
 
     def shown_key(self) -> str:
         return self.form.show(self.key)
 
     def _agrees(self, given: list[Any], key: Sequence[Any]) -> bool:
-        def same(mine: Any, entry: Any) -> bool:
-            if self.kind == NUMBER:
-                return abs(mine - entry) <= TOLERANCE
-            if self.kind == EXPRESSION:
-                return expressions.same(mine, entry)
-            return set(mine) <= set(entry) if self.kind == CHOICE else mine == entry
-
-        return all(map(same, given, key))
+        return all(map(self.form.agree, given, key))
 
 
 @dataclass(frozen=True)

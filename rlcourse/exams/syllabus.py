@@ -2,7 +2,6 @@
 
 import math
 import random
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
@@ -48,24 +47,6 @@ class Classified(Protocol):
 T = TypeVar("T", bound=Classified)
 
 
-def topic_named(name: str) -> str:
-    """A topic, from its own name or from its lesson's name or number."""
-    wanted = name.strip().casefold().replace("-", "_").replace(" ", "_")
-    for number, (topic, lesson) in enumerate(LESSONS.items()):
-        if wanted in (topic, lesson, lesson[:2], lesson[3:], str(number)):
-            return topic
-    raise LookupError(
-        f"There are no exam questions on {name!r}. Give a lesson's number, from 0 to "
-        f"{len(LESSONS) - 1}, or choose from: {', '.join(LESSONS)}."
-    )
-
-
-def topics_named(lists: Sequence[str]) -> list[str]:
-    """The topics in some lists such as "9,safety", each once."""
-    words = [word for text in lists for word in re.split(r"[,\s]+", text) if word]
-    return list(dict.fromkeys(map(topic_named, words)))
-
-
 def minutes_for(n_questions: int) -> int:
     """The time allowed at a midterm's pace, rounded up to five minutes."""
     return 5 * math.ceil(MINUTES * n_questions / len(SLOTS) / 5)
@@ -89,7 +70,7 @@ def whole_exam(templates: Sequence[T], rng: random.Random) -> list[T]:
     raise LookupError("These templates cannot make an exam with one proof and some concepts.")
 
 
-def drill(templates: Sequence[T], topics: Sequence[str], rng: random.Random) -> list[T]:
+def on_topics(templates: Sequence[T], topics: Sequence[str], rng: random.Random) -> list[T]:
     """Take the topics in turn. Only a calculation is repeated, once its topic has run out."""
     unused = {
         topic: [template for template in templates if template.topic == topic] for topic in topics

@@ -29,6 +29,7 @@
 # | [Practice midterm 1](practice_midterm_1.ipynb) | Answer questions on lessons 0 to 8 by hand, then see worked solutions | 80 minutes |
 # | [Practice midterm 2](practice_midterm_2.ipynb) | Reread what you missed, and sit a second paper | 80 minutes |
 # | [Practice midterm 3](practice_midterm_3.ipynb) | Sit a third against the clock. `rlcourse exam` writes as many more as you like | 80 minutes |
+# | [Practice drill](practice_drill.ipynb) | Answer one question at a time, and come back to your weak topics | 10 minutes a question |
 # | [9. Old data](09_old_data.ipynb) | Judge and improve a policy from records alone | 3 hours |
 # | [10. Exploration](10_exploration.ipynb) | Learn from few samples, by optimism and posterior sampling | 3 hours |
 # | [11. Safety](11_safety.ipynb) | Avoid bad outcomes, keep to a limit, and improve with confidence | 3 hours |

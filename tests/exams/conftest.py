@@ -7,6 +7,11 @@ from autograder.editing.creating import create_course
 from tests.support.lessons import ROOT
 
 
+@pytest.fixture(autouse=True)
+def no_practice_so_far(tmp_path, monkeypatch):
+    monkeypatch.setattr("rlcourse.exams.history.path", lambda: tmp_path / "practice.jsonl")
+
+
 @pytest.fixture
 def course(tmp_path):
     """A course whose solutions folder has gone."""

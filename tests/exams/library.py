@@ -11,6 +11,7 @@ from autograder import cli
 from autograder.build.blanking import REGION, squeeze, telling_lines
 from autograder.exams.templates import Library
 from rlcourse import setup_cell
+from rlcourse.exams import answer_cells
 from rlcourse.exams.forms import WRITTEN
 from rlcourse.exams.sealing import unseal
 from tests.support.lessons import LESSONS, ROOT
@@ -54,7 +55,7 @@ def code_of(notebook):
 
 
 def questions_of(notebook):
-    return unseal(re.search(r'PracticeExam\("(.*)"\)', code_of(notebook)[0])[1])
+    return unseal(re.search(r'PracticeExam\("(.*)"\)', "\n".join(code_of(notebook)))[1])
 
 
 def solution_lines_in(texts):
@@ -75,6 +76,11 @@ def rlgrade(course, *arguments, succeeds=True):
     result = CliRunner().invoke(cli.main, [*arguments, "--course", str(course.root)])
     assert (result.exit_code == 0) == succeeds, (result.output, result.exception)
     return result.stdout if succeeds else result.output
+
+
+def typed_in(text, name="q1a"):
+    """The answer that is found in its own cell, when this is typed in place of the dots."""
+    return answer_cells.answers(f"# answer: {name}\n# Give it.\n{name} = {text}")[name]
 
 
 def run_cells(sources, folder):

@@ -119,15 +119,20 @@ def test_a_form_is_released_and_graded_like_any_assignment(course):
         "cy": released("midterm_a"),
         "di": fill_in(released("midterm_b"), right_answers(forms[1], "midterm_b_")),
     }
+    careless = {"midterm_a_2a": f"~{right['midterm_a_2a']}", "midterm_a_2b": "8 or 9"}
+    submissions["ed"] = fill_in(released("midterm_a"), right | careless)
+    typed_over = next(cell for cell in submissions["ed"].cells if cell.id == "midterm_a_1a")
+    typed_over.source = right["midterm_a_1a"]
     for student, notebook in submissions.items():
         hand_in(course, "midterm_a", student, notebook)
     CliRunner().invoke(cli.main, ["grade", "midterm_a", "--jobs=1", "--course", str(course.root)])
     rows = json.loads(rlgrade(course, "export", "--format", "json"))
     grades = {row["student"]: row for row in rows if row["assignment"] == "midterm_a"}
     assert {name: grade["score"] for name, grade in grades.items()} == dict(
-        ada=32, bob=29, cy=0, di=None
+        ada=32, bob=29, cy=0, di=None, ed=31
     )
     assert (grades["ada"]["pending"], grades["ada"]["max_score"]) == (6, 40)
+    assert grades["ed"]["pending"] == 1  # a marker reads what could not be read
     rlgrade(course, "feedback", "midterm_a", "--answers")
     assert mistake in (course.feedback("bob", "midterm_a") / "midterm_a.html").read_text("utf-8")
     rlgrade(course, "report", "midterm_a")

@@ -1,5 +1,6 @@
 """`rlcourse exam`, the ready-made notebooks, and marking."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from rlcourse.commands.practising import write_exam
 from rlcourse.commands.workspace import copy_missing
 from rlcourse.exams import PracticeExam, bank, sealing, syllabus
 from rlcourse.exams.marking import mark_parts
+from rlcourse.exams.topics import topics_named
 from tests.exams.library import code_of, fill_in, questions_of, right_answers, run_cells
 from tests.support.lessons import ROOT
 
@@ -69,10 +71,51 @@ def test_topics_go_by_name_or_lesson(exam_command, topics):
     assert {question.topic for question in questions_of(notebook)} == {"planning", "dqn"}
 
 
+@pytest.mark.parametrize(("number", "topic"), list(enumerate(syllabus.LESSONS)))
+def test_a_topic_goes_by_every_name_that_a_student_has_seen(number, topic):
+    lesson = syllabus.LESSONS[topic]
+    text = (ROOT / "solutions" / lesson / "lesson.py").read_text("utf-8")
+    title = re.search(r"^# # (.*)", text, re.M)[1]
+    names = [topic.replace("_", " ").title(), topic.replace("_", "-").upper(), f"Lesson {number}"]
+    names += [lesson, f"notebooks/{lesson}.ipynb", title, title.partition(":")[0].partition(" ")[2]]
+    for name in names:
+        assert topics_named([name]) == topics_named(name.split()) == [topic], name
+
+
+@pytest.mark.parametrize(
+    ("text", "topics"),
+    [
+        ("policy search, old data", ["policy_search", "old_data"]),
+        ("tree search and Q learning", ["tree_search", "control"]),
+        ("deep q-learning; MDP", ["dqn", "mdps"]),
+        ("2-4", ["planning", "prediction", "control"]),
+        ("1 2", ["mdps", "planning"]),
+    ],
+)
+def test_several_topics(exam_command, text, topics):
+    assert (
+        exam_command("--seed", "1", "--topics", text)
+        .output.strip()
+        .endswith(f"_1_{'_'.join(topics)}.ipynb")
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "guess"), [("polcy serch", "policy search"), ("approx", "approximation")]
+)
+def test_a_near_miss_gets_a_suggestion(exam_command, text, guess):
+    assert f"Did you mean {guess}?" in exam_command("--topics", text).output
+
+
 def test_the_later_lessons_are_topics_too(exam_command):
     path = exam_command("--topics", "9,exploration,11_safety,tree-search,13").output.strip()
     topics = {question.topic for question in questions_of(nbformat.read(path, 4))}
     assert topics == {"old_data", "exploration", "safety", "tree_search", "preferences"}
+
+
+def test_the_command_writes_a_drill_on_the_topics(exam_command):
+    path = CliRunner().invoke(cli.main, ["drill", "--topics", "Policy search, 9"]).output.strip()
+    assert code_of(nbformat.read(path, 4))[-1].endswith('drill("policy_search, old_data")')
 
 
 def test_the_help_names_every_topic(exam_command):
@@ -106,7 +149,7 @@ def test_run_all_reveals_nothing_and_right_answers_earn_full_marks(number, tmp_p
         mark.name: mark.part.points for mark in mark_parts(questions, {}, {}) if mark.earned is None
     }
     filled = code_of(fill_in(notebook, right_answers(questions)))
-    shown = run_cells([*blank, *filled, f"exam.mark(globals(), True, **{own})"], tmp_path)
+    shown = run_cells([*blank, *filled, f"mark_exam(True, **{own})"], tmp_path)
     assert "Blank   q1" in shown[len(blank) - 1]
     assert "Every short answer can be read" in shown[-2]
     assert shown[-1] == "You scored 60 of 60."
@@ -116,30 +159,46 @@ def test_until_it_is_finished_a_wrong_answer_looks_like_a_right_one():
     exam, answers, _ = answered_exam("random_walk")
     right, wrong = (str(exam.mark(answers | {"q1b": guess})) for guess in (1, 7))
     assert right.replace("q1b   is read as 1", "q1b   is read as 7") == wrong != right
-    assert "q1b   cannot be read" in str(exam.mark(answers | {"q1b": "seven"}))
+    assert "q1b   cannot be read" in str(exam.mark(answers | {"q1b": "a few"}))
 
 
 def test_marking_gives_topics_mistakes_solutions_and_what_to_reread():
     exam, answers, (walk, _) = answered_exam("random_walk", "returns")
-    marked = exam.mark(answers | {"q1a": "3/4 1/2 1/4", "q1b": "<b>", "q1c": ...}, finished=True)
+    marked = exam.mark(answers | {"q1a": "3/4 1/2 1/4", "q1b": "7", "q1c": ...}, finished=True)
     assert marked.by_topic() == {"prediction": (4, 10), "mdps": (10, 10)}
     summary, _, solutions = marked._repr_html_().partition("<h3>")
     assert walk.reread[0] in summary and "01_mdps.ipynb" not in summary
-    assert "--topics prediction<" in summary
+    assert 'drill("prediction")<' in summary
     for words in (
         "swapped left and right",
-        "&lt;b&gt;",
-        "could not be read",
+        "You gave 7.",
         "blank",
         "equal steps",
     ):
         assert words in solutions
 
 
-@pytest.mark.parametrize("own", [{"q1a": 7}, {"q1a": "all"}, {"q1c": 1}, {"q9z": 1}])
+def test_the_key_stays_hidden_while_an_answer_cannot_be_read():
+    exam, answers, _ = answered_exam("random_walk")
+    held = exam.mark(answers | {"q1b": "<b>"}, finished=True)
+    assert str(held).startswith("Nothing is marked yet.") and "&lt;b&gt;" in held.html()
+    assert repr(exam.mark(answers | {"q1b": "skip"}, finished=True)) == "You scored 9 of 10."
+
+
+@pytest.mark.parametrize(
+    "own",
+    [{"q1a": given} for given in (7, "all", 5 / 6, 3 / 6, 6 / 6, "1/2", "50%", True, "5/8")]
+    + [{"q1c": 1}, {"q9z": 1}],
+)
 def test_own_marks_must_fit_a_written_part(own):
-    with pytest.raises(ValueError, match=next(iter(own))):
-        answered_exam("contraction_proof")[0].mark({}, finished=True, **own)
+    said = str(answered_exam("contraction_proof")[0].mark({}, finished=True, **own))
+    assert said.startswith("Nothing is marked yet.") and next(iter(own)) in said
+
+
+@pytest.mark.parametrize(("given", "points"), [(1, 1), (4.5, 4.5), ("5/6", 5), ("0.5", 0.5)])
+def test_own_marks_are_points(given, points):
+    marked = answered_exam("contraction_proof")[0].mark({}, finished=True, q1a=given)
+    assert marked.marks[0].earned == points
 
 
 @pytest.mark.parametrize(
@@ -185,7 +244,7 @@ def test_a_seal_that_is_damaged_or_from_the_future_says_so(monkeypatch):
 @pytest.mark.parametrize("edit", [("q1a = ...", "q1a = 5"), ("YOUR ANSWER HERE", "By induction")])
 def test_a_build_never_overwrites_answers(tmp_path, edit):
     shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
-    assert len(checkout.build(tmp_path, ["exams"])) == 4
+    assert len(checkout.build(tmp_path, ["exams"])) == 5
     path = tmp_path / "notebooks" / "practice_midterm_1.ipynb"
     path.write_text(path.read_text("utf-8").replace(*edit), "utf-8")
     with pytest.raises(Problem, match="someone's answers"):

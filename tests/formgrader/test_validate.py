@@ -50,7 +50,7 @@ def test_nbgrader_accepts_every_notebook_and_knows_a_blank_written_answer(path):
             assert determine_grade(cell) == (0, points)
 
 
-@pytest.mark.parametrize(("answer", "message"), [(..., "blank"), ("two", "cannot be read")])
+@pytest.mark.parametrize(("answer", "message"), [(..., "blank"), ("a few", "cannot be read")])
 def test_a_graded_form_does_not_pass_with_an_answer_missing(monkeypatch, answer, message):
     assert message in str(readable(answer, "number"))
     monkeypatch.setenv("NBGRADER_EXECUTION", "validate")

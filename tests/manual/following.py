@@ -113,7 +113,7 @@ expect(r"rlcourse export", says="value_iteration", leaves="my_rl/planning.py")
 expect(r"rlcourse submit", says="Upload this file", leaves="to-upload/02_planning.ipynb")
 
 
-@follows(r"rlcourse exam")
+@follows(r"rlcourse (?:exam|drill)")
 def write_an_exam(computer, line):
     path = Path(computer.must(line).splitlines()[0])
     assert path.parent == computer.folder and json.loads(path.read_bytes())["cells"]

@@ -111,7 +111,7 @@ def test_the_start_page_links_what_the_bundle_holds_and_no_more(course, tmp_path
     nbformat.validate(page)
     text = "".join(cell.source for cell in page.cells)
     links = set(re.findall(r"\]\((?!http)(.*?)\)", text))
-    assert links == {f"{NAME}.ipynb", "week%203.ipynb", "notes_sheet.html"}
+    assert links == {f"{NAME}.ipynb", "week%203.ipynb", "notes_sheet.html", "practice_drill.ipynb"}
     assert "# Start here" in text and "## Notation" in text
 
 
@@ -128,7 +128,11 @@ def test_it_installs_and_opens_and_the_added_check_names_its_mistake(course, tmp
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(browser, "BIN", python / "bin")
         with browser.jupyter_server(lab, tmp_path) as address, browser.chromium() as page:
-            assert {path.stem for path in work.glob("*.ipynb")} == {NAME, "START_HERE"}
+            assert {path.stem for path in work.glob("*.ipynb")} == {
+                NAME,
+                "START_HERE",
+                "practice_drill",
+            }
             browser.open_notebook(page, address, NAME)
             page.evaluate(
                 """source => { for (const cell of jupyterapp.shell.currentWidget.model.cells)

@@ -156,7 +156,9 @@ def test_no_form_is_bundled(instructor):
     instructor.run("bundle")
     with zipfile.ZipFile(instructor.root / "bundle.zip") as bundle:
         notebooks = [name for name in bundle.namelist() if "/notebooks/" in name]
-    assert notebooks == ["rlcourse-bundle/notebooks/notes_sheet.html"]
+    assert sorted(notebooks) == [
+        f"rlcourse-bundle/notebooks/{name}" for name in ("notes_sheet.html", "practice_drill.ipynb")
+    ]
 
 
 def test_no_zero_while_a_form_that_is_not_yet_released_is_still_to_come(instructor):
