@@ -14,7 +14,8 @@
 # You need basic probability, some machine learning, a little about decisions under uncertainty, and Python. An earlier course in
 # machine learning, robotics or AI helps, but is optional. Sections 0.4 to 0.9 test the four basics, on pieces of the tutor.
 #
-# *About two hours. Run each cell with Shift+Enter, starting with the one below.*
+# *About two hours. Run each cell with Shift+Enter, starting with the one below.
+# Code that draws a picture is often folded to one line. Run it like any other cell, and click the line if you want to read it.*
 
 # %% tags=["given"]
 import matplotlib.pyplot as plt
@@ -139,7 +140,7 @@ check(kind_of_problem, "kind_of_problem")
 #
 # Algorithms are also judged by their **computational complexity**, the time and memory that they need, and by their **empirical performance** on real tasks.
 #
-# In a video game, data is cheap and mistakes are free. Real life is harder, in three ways that each get a lesson.
+# In a video game, data is cheap and mistakes are free. Real life adds three challenges, and each gets a lesson.
 #
 # 1. **Using old data to make future decisions** (lesson 9). A hospital has years of records, and cannot experiment freely.
 # 2. **Learning to act well from very few samples** (lesson 10). Each of the tutor's bad tries wastes a real pupil's afternoon.

@@ -50,6 +50,7 @@ plots.graph(robot)
 # | $\gamma$ | the **discount**, from 0 to 1: see section 1.2 | `mdp.gamma` |
 # | $s_0$ | where an episode begins, which may be random | `mdp.start[s]`, the chance of starting in `s` |
 #
+# The whole course uses this notation. To look a symbol up later, use the table at the end of the start page, `START_HERE`.
 # In code we write `s2` for $s'$. Together, $P$ and $R$ are called the **model**. Here is the part for delivering (action 0) on a low battery (state 1):
 
 # %%
@@ -259,7 +260,7 @@ if ready(tutoring_mdp):
 #
 # If you know $P$ and $R$, you can work out what to do before you act. That is **planning**. Usually you do not know them: no one can tell you a real
 # pupil's `learn`. Then you must act, watch and improve, which is **learning**. A learner meets the world through an *environment*, which hides the
-# model and offers two calls. We use those of Gymnasium, the standard library for this.
+# model and offers two calls. We use those of **Gymnasium**, the usual Python library of RL environments.
 
 # %%
 env = robot.env(max_steps=20)
@@ -334,7 +335,8 @@ if ready(rollout, discounted_return):
     plots.bars(returns, ylabel="return (a dot for each episode)")
 
 # %% [markdown]
-# **What you saw.** Each dot is one episode, and each bar is the mean of 200. The exact values are 24.5 for care and 9.8 for recklessness, and the means are near them. Yet a lucky
+# **What you saw.** Each dot is one episode, and each bar is the mean of 200. The exact values are 24.5 for the careful robot and 9.8
+# for the reckless one, and the means are near them. Yet a lucky
 # reckless day beats an ordinary careful one. One episode tells you little about a policy, and that noise is what makes learning hard.
 #
 # ## 1.5 Where will a policy take you?

@@ -394,7 +394,7 @@ if ready(value_iteration):
 # At 60%, the square to the right of the spill gives up: it heads left, because paying 5 to end the episode is cheaper
 # than the long slide to the dock. The planner maximises the rewards that you wrote down, whatever you had in mind.
 #
-# Your function works on any MDP. FrozenLake comes from Gymnasium, the standard library of RL environments.
+# Your function works on any MDP. FrozenLake is one of Gymnasium's tasks.
 # Reaching the goal G pays 1 and a hole H ends the episode. The ice is so slippery that a move goes as intended
 # only a third of the time, and otherwise to one side or the other.
 
@@ -438,8 +438,8 @@ if ready(value_iteration):
 #
 # That holds in every state, so it holds in the worst one. $\blacksquare$
 #
-# Two things follow when $\gamma < 1$. First, there is **only one** solution of $V = BV$, called the **fixed point**: two different ones would have to move
-# closer together without moving. Second, put $U = V^*$, which a backup leaves alone. Each sweep then cuts
+# Two things follow when $\gamma < 1$. First, there is **only one** solution of $V = BV$, called the **fixed point**. If there were
+# two, a backup would have to bring them closer together, and yet it moves neither. Second, put $U = V^*$, which a backup leaves alone. Each sweep then cuts
 # the error by a factor of $\gamma$ or better, from any start:
 #
 # $$\|V_k - V^*\| \le \gamma^k\, \|V_0 - V^*\|.$$
@@ -594,8 +594,8 @@ if ready(value_iteration, policy_iteration):
 #
 # | | Value iteration | Policy iteration |
 # |---|---|---|
-# | After $k$ steps it holds | the optimal values for a horizon of $k$ | the infinite-horizon values of its $k$-th policy |
-# | One step costs about | $S^2 A$ | $S^3 + S^2 A$, with a linear solver |
+# | After $k$ sweeps or rounds it holds | the optimal values for a horizon of $k$ | the infinite-horizon values of its $k$-th policy |
+# | One sweep or round costs about | $S^2 A$ | $S^3 + S^2 A$, with a linear solver |
 # | It ends | when the values are close enough | exactly, as no policy can come up twice |
 # | Later in the course | Q-learning, DQN | SARSA, policy gradients |
 #
@@ -691,7 +691,7 @@ check(sure_to_converge, "sure_to_converge")
 # - A policy's values solve a linear **Bellman equation**. The optimal values solve $V = BV$, which has a max in it.
 # - $H$ backups from zero solve a problem with $H$ steps left. **Value iteration** keeps going until the values settle.
 # - For $\gamma < 1$ the backup is a **contraction**, so there is one solution, and the error shrinks at least as fast as $\gamma^k$ from any start.
-# - **Policy iteration** evaluates and improves in turn. Its steps are dearer, but it usually takes fewer, and never more than $A^S$.
+# - **Policy iteration** evaluates and improves in turn. Its rounds are dearer than sweeps, but it usually takes fewer, and never more than $A^S$.
 #
 # All of this needed $P$ and $R$. In the next lesson we lose them, and have only experience.
 #

@@ -33,7 +33,7 @@ Episode = list[Transition]
 # %% [markdown]
 # ## 3.1 Play it out and take the average
 #
-# We start smaller than blackjack. A walker sets off from B and steps left or right on the toss of a coin.
+# We start smaller than blackjack, with three states in a row: A, B and C. A walker sets off from B and steps left or right on the toss of a coin.
 # Leaving on the right pays 1, all else pays 0, and $\gamma = 1$. Each arrow reads *chance: reward*.
 
 # %%
@@ -259,7 +259,8 @@ if ready(mc_first_visit, mc_every_visit):
 # Read it as *move a fraction $\alpha$ of the way to a **target***. Almost every algorithm from here on has this shape, and only the target changes.
 #
 # A constant $\alpha$ weights recent returns most, so it can follow a world that changes. The price is that it never settles if the returns are random, and that it keeps a weight
-# of $(1 - \alpha)^N$ on its first guess, which is a bias. The estimate is sure to converge if the state gets endless visits and **decaying steps**. With $\alpha_k$ for its $k$-th step size, that means
+# of $(1 - \alpha)^N$ on its first guess, which is a bias. The estimate is sure to converge if the state gets endless visits, and its
+# step sizes shrink at the right pace. We call those **decaying steps**. With $\alpha_k$ for its $k$-th step size, the right pace is
 #
 # $$\begin{aligned}
 # \sum_k \alpha_k &= \infty && \text{(they can travel any distance)}, \\
@@ -330,7 +331,8 @@ if ready(mc_incremental):
 # that you will be late. You need not arrive first.
 #
 # Lesson 2's **dynamic programming** (DP) did not wait either. It replaced the rest of the return by the current estimate, which is called **bootstrapping**:
-# $V(s) \leftarrow \mathbb{E}_\pi[r + \gamma V(s')]$. That expectation needs a model. **Temporal-difference learning**, TD(0), uses the one step that really happened:
+# $V(s) \leftarrow \mathbb{E}_\pi[r + \gamma V(s')]$. That expectation needs a model. **Temporal-difference learning**, or TD(0), uses
+# the one step that really happened:
 #
 # $$V(s) \leftarrow V(s) + \alpha\,\delta, \qquad \delta = {\underbrace{r + \gamma\, V(s')}_{\text{target}}} - V(s).$$
 #
@@ -512,7 +514,8 @@ if ready(mc_incremental, td_zero):
 # \hat P(s, s') &= \frac{\text{how many reach } s' \text{ and are not terminated}}{N(s)},
 # \end{aligned}$$
 #
-# in place of lesson 2's $r^\pi$ and $P^\pi$. The values solve the Bellman equation $V = \hat r + \gamma \hat P V$. A row of $\hat P$ may add up to less than 1. What is missing is the chance that the episode ends.
+# in place of lesson 2's $r^\pi$ and $P^\pi$. The hat marks an estimate. The values solve the Bellman
+# equation $V = \hat r + \gamma \hat P V$. A row of $\hat P$ may add up to less than 1. What is missing is the chance that the episode ends.
 #
 # **Exercise (20 minutes).** Build the model and solve it.
 

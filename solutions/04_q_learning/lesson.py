@@ -30,7 +30,7 @@ from rlcourse.spaces import NumberedStates, table_shape
 from rlcourse.widgets import explore, watch
 
 # %% [markdown]
-# A learner meets its world through an **environment**. Ours follow Gymnasium, the standard library for them:
+# As in lesson 1, a learner meets its world through a Gymnasium environment. Here is all that you need of one:
 #
 # | Code | Meaning |
 # |---|---|
@@ -725,7 +725,8 @@ if ready(epsilon_greedy, q_learning, double_q_learning):
 
 # %% [markdown]
 # **What you saw.** A new learner that shares its ties goes in half of the time, and each point is the mean of ten episodes. Q-learning at once talks itself into the casino, and
-# goes in about nine times in ten before it slowly learns better. Double Q-learning is hardly fooled. (The bands show the spread over ten groups of 30 learners.)
+# goes in about nine times in ten before it slowly learns better. Double Q-learning is hardly fooled. (The bands show the spread over
+# ten groups of 30 learners.)
 #
 # That does not make it unbiased. When noise picks a worse action, the second table scores that worse action, so the target errs *downwards*. Say that two actions are worth 0 and 1, and every
 # estimate is off by $\pm 1$, by its own fair coin. The worse action is picked one time in four, so the second opinion averages 0.75, where the max averages 1.25. The same idea returns in lesson 6, as Double DQN.
@@ -827,7 +828,7 @@ q_learning_converges = ["yes", "no", "no", "no"]
 check(q_learning_converges, "q_learning_converges")
 
 # %% [markdown]
-# **3.** Look back to lesson 3. `"true"` or `"false"`? Monte Carlo estimation cannot be used when the state space is large.
+# **3.** Look back to lesson 3. Someone says that Monte Carlo estimation cannot be used when the state space is large. Is that `"true"` or `"false"`?
 
 # %%
 # answer: mc_needs_few_states

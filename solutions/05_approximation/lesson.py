@@ -40,7 +40,9 @@ _ = draw_car([-0.5, 0.02]).set_title("Mountain Car. The arrow shows the velocity
 #
 # $$\hat V(s, w) = \sum_i w_i\, x_i(s) = x(s) \cdot w.$$
 #
-# The hat marks an estimate that is computed, not looked up in a table. We learn the $F$ weights, however many states there are. Changing a weight changes the value of every state that has that feature. So the features decide which states are alike.
+# As in section 3.5, the hat marks an estimate. This one is computed from the weights, and not looked up in a table. We learn the $F$
+# weights, however many states there are. Changing a weight changes the value of every state that has that feature. So the features
+# decide which states are alike.
 #
 # | Features | $x(s)$ | What carries over |
 # |---|---|---|
@@ -393,7 +395,9 @@ if ready(stationary_distribution, msve, gradient_mc):
 # %% [markdown]
 # **What you saw.** Lines are means over ten runs, and bands hold the middle 80%. Monte Carlo closes in on the best fit. There the last stair is 0.71, below 0.75, because the walk spends more time in state 13 than in state 15.
 #
-# This is a theorem. Each update follows a noisy sample of the MSVE's gradient, which is called **stochastic gradient descent**. For linear features the MSVE is a bowl with no false bottoms. With decaying steps ($\sum \alpha = \infty$, $\sum \alpha^2 < \infty$), the weights settle at its lowest point:
+# This is a theorem. Each update follows a noisy sample of the MSVE's gradient, which is called **stochastic gradient descent**. For
+# linear features the MSVE is a bowl with no false bottoms. With decaying steps ($\sum \alpha = \infty$, $\sum \alpha^2 < \infty$), the
+# weights settle at its lowest point, which we call $w_{MC}$:
 #
 # $$\text{MSVE}(w_{MC}) = \min_w \text{MSVE}(w).$$
 #
@@ -467,7 +471,7 @@ if ready(stationary_distribution, msve, gradient_mc, semi_gradient_td):
 # If TD settles, it does so where its updates cancel on average. We can work out where, for all the states at once.
 #
 # - $Xw$ holds each state's estimate, and $PXw$ the mean estimate of the state after it.
-# - If $r$ holds each state's expected reward, the expected TD errors are $r + \gamma P X w - X w$.
+# - If the vector $r$ holds each state's expected reward, the expected TD errors are $r + \gamma P X w - X w$.
 # - Let $D$ be the matrix with $d$ on its diagonal. Then $X^\top D$ weights each error by $d$, multiplies it by its state's features, and adds up.
 #
 # So the expected update is $\alpha$ times
@@ -550,7 +554,8 @@ worst_td_error = 100
 check(worst_td_error, "worst_td_error")
 
 # %% [markdown]
-# First we test your fixed point on the walk. Then we try to break the bound, with 1000 small random problems and one that was built to be bad.
+# First we test your fixed point on the walk. Then we try to break the bound, with 1000 small random problems and one that was built to
+# be bad: a ring of six states.
 
 # %%
 if ready(stationary_distribution, msve, td_fixed_point):

@@ -44,8 +44,9 @@ watch(gymnasium.make("CartPole-v1"), lambda state: int(coin.integers(2)), cart_a
 # ## 6.1 A network in four lines
 #
 # A **layer** turns a row of numbers $x$ into another, $xW + b$, with a matrix $W$ and a row $b$. A **multilayer perceptron** (MLP) is a chain of
-# layers. Between them, every negative number is replaced by 0: without that bend, the whole chain would still be linear. Its
-# weights $w$ are all the $W$ and $b$. Every layer but the last is **hidden**. Its outputs are learnt features, called **units**:
+# layers. Between them, every negative number is replaced by 0, which is called a **ReLU**. Without that bend, the whole chain would
+# still be linear. Its weights $w$, also called its **parameters**, are all the $W$ and $b$. Every layer but the last is **hidden**.
+# Its outputs are learnt features, called **units**:
 # `nn.MLP([1, 32, 32, 1])` has one input, two hidden layers of 32 units, and one output. With enough units, an MLP can come close
 # to any continuous function on a closed, bounded region.
 #
@@ -1105,7 +1106,7 @@ challenge.attempt(my_learner)
 # - **Double DQN** picks with one network and scores with the other. A **dueling** head splits $Q$ into a value and advantages.
 # - Debug on **probe environments**, watch the values as well as the score, and compare over several seeds.
 #
-# Larger projects use a library. Here is where to find what you wrote.
+# Larger projects use a library, such as PyTorch, which lesson 18 teaches. Here is where to find what you wrote.
 #
 # | You wrote or used | In PyTorch |
 # |---|---|

@@ -118,7 +118,8 @@ if ready(clone_policy):
 #
 # Supervised learning assumes that test inputs are drawn like training inputs. Here they are not: the learner's own actions choose its next inputs.
 #
-# Suppose that the learner errs with chance $\varepsilon$ in the expert's states, and that each bad step costs at most 1. If the expert took over after every error, $T$ steps would cost
+# Suppose that the learner errs with chance $\varepsilon$ in the expert's states, and that each bad step costs at
+# most 1. (This $\varepsilon$ has nothing to do with exploring.) If the expert took over after every error, $T$ steps would cost
 # about $\varepsilon T$. But nobody takes over. In the worst case, a first error at step $t$ spoils all the $T - t$ steps that are left, and the cost is about
 #
 # $$\varepsilon\, T + \varepsilon\,(T - 1) + \dots + \varepsilon \approx \tfrac12\, \varepsilon\, T^2.$$
@@ -315,7 +316,8 @@ if ready(clone_policy, state_chances, dagger):
     )
 
 # %% [markdown]
-# **What you saw.** With the same number of labels, DAgger beats the clone on every seed. On most, its cost grows in a nearly straight line, and after 200 steps is under a tenth of the clone's.
+# **What you saw.** With the same number of labels, DAgger beats the clone on every seed. On most seeds, its cost grows in a nearly
+# straight line, and after 200 steps is under a tenth of the clone's.
 # (The line is the mean over seeds, and the band leaves out the best and worst tenths.) It still slips, but it has learnt the way back.
 #
 # The price is an expert who stays on call, and a learner that is allowed to make its errors for real. And neither method knows *why* the expert acts as it does.
@@ -483,7 +485,9 @@ if ready(feature_expectations):
 # ## 7.6 An expert who is only roughly right
 #
 # Many rewards and many policies match the same $\mu$, so we still need a principle. **Maximum margin** picks, among weights of a fixed length, those under which the expert beats other policies by the most. **Maximum entropy**
-# picks, of all the policies that match, the most random: it assumes nothing that the features do not force. (**Entropy**, $-\sum_a \pi(a \mid s) \log \pi(a \mid s)$, measures how random a choice is.) We take the second, as it also allows for experts who make slips.
+# picks, of all the policies that match, the most random: it assumes nothing that the features do not
+# force. (**Entropy**, $-\sum_a \pi(a \mid s) \log \pi(a \mid s)$, measures how random a choice is. In this course, $\log$ is always
+# the natural logarithm.) We take the second, as it also allows for experts who make slips.
 #
 # That most random policy turns out to come from value iteration with a **soft maximum**, for a reward that the next section will find. Start from $V = 0$, and repeat
 #
@@ -565,8 +569,9 @@ if ready(soft_policy):
 #
 # ## 7.7 Maximum-entropy inverse RL
 #
-# Each $w$ gives a soft policy $\pi_w$, with soft values $Q_w$ and $V_w$. Which $w$ explains the expert best? We choose the one under which the expert's actions are most likely. So our objective is
-# their discounted **log-likelihood**, averaged over the expert's paths:
+# Each $w$ gives a soft policy $\pi_w$, with soft values $Q_w$ and $V_w$. Which $w$ explains the expert best? We choose the one under
+# which the expert's actions are most likely. So our objective is their discounted **log-likelihood**, averaged over the expert's
+# paths. Unlike a loss, this $L$ is to be made large:
 #
 # $$L(w) = \mathbb{E}_\text{expert}\Big[\sum_t \gamma^t \log \pi_w(a_t \mid s_t)\Big].$$
 #

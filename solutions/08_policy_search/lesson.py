@@ -87,7 +87,8 @@ plots.curves(
 # - **It explores**, and can become surer as it learns.
 # - **It is smooth.** A small change of parameters makes a small change of value, where a greedy choice would jump.
 #
-# So write the policy as $\pi_\theta(a \mid s)$, with parameters $\theta$. **Policy search** looks for the $\theta$ that maximises
+# So write the policy as $\pi_\theta(a \mid s)$, with parameters $\theta$ (theta), such as a network's weights. **Policy search** looks
+# for the $\theta$ that maximises
 # the expected return from the start, $J(\theta) = \mathbb{E}[G_0]$. The curve above is $J$. Usually we cannot draw it: we can only play episodes.
 #
 # ## 8.2 Search without gradients
@@ -213,7 +214,8 @@ if ready(cross_entropy_method):
 # We would like to climb $J$ by gradient ascent. But $J$ depends on $\theta$ through the states that we visit, and so through dynamics that we do not know.
 # We need a way round that.
 #
-# Write $\tau$ for a whole episode, $P_\theta(\tau)$ for its probability and $G_0(\tau)$ for its return. Then $J = \sum_\tau P_\theta(\tau)\, G_0(\tau)$, in which only the probabilities depend on $\theta$.
+# Write $\tau$ (tau) for a whole episode, $P_\theta(\tau)$ for its probability and $G_0(\tau)$ for its return.
+# Then $J = \sum_\tau P_\theta(\tau)\, G_0(\tau)$, in which only the probabilities depend on $\theta$.
 # The chain rule gives $\nabla \log P = \nabla P / P$, and so
 #
 # $$\nabla J = \sum_\tau \nabla P_\theta(\tau)\, G_0(\tau) = \sum_\tau P_\theta(\tau)\, \nabla \log P_\theta(\tau)\, G_0(\tau).$$
@@ -333,7 +335,8 @@ if ready(score_function):
 #
 # $$\nabla J = \mathbb{E}\Big[ \sum_t \gamma^t\, \big(G_t - b(s_t)\big)\, \nabla \log \pi_\theta(a_t \mid s_t) \Big].$$
 #
-# This is a gentle form of lesson 2's policy iteration. That jumped to the action with the highest advantage, and this takes a small step towards it.
+# This is a gentle form of lesson 2's policy iteration. Policy iteration jumped to the action with the highest advantage, and the
+# gradient takes a small step towards it.
 #
 # Both changes are free in that they add no bias. They usually cut the variance too, but that is no theorem, so we shall measure it.
 #
@@ -444,7 +447,7 @@ if ready(score_function, rewards_to_go):
 # | `network(states)` | gives the outputs: (B, A) logits from the actor, or **(B, 1)** values from the critic |
 # | `outputs, trace = network.forward(states)` | the same, with a trace for the backward pass |
 # | `actor(state)` | gives the logits of one state, shape (A,) |
-# | `gradient = network.backward(trace, output_gradient)` | turns d loss / d outputs, shaped like the outputs, into d loss / d parameters |
+# | `gradient = network.backward(trace, output_gradient)` | takes $\partial L / \partial\,\text{outputs}$, shaped like the outputs, and returns $\partial L / \partial\,\text{parameters}$ |
 # | `optimizer.step(gradient)` | moves that network's parameters downhill |
 #
 # **Predict.** The robot starts with $p = 0.1$. Will it end at $p = 0$ or $p = 1$, as a greedy learner must?
@@ -543,7 +546,8 @@ if ready(score_function, rewards_to_go, reinforce_update):
 #
 # $$\delta_t = r_t + \gamma\, \hat V(s_{t+1}) - \hat V(s_t)$$
 #
-# estimates the advantage with only one step of luck. A method that bootstraps like this is an **actor-critic**. The price is that the critic's errors can bias the gradient.
+# estimates the advantage with only one step of luck. The name **actor-critic** is usually kept for a method whose critic is used to
+# bootstrap like this. The price is that the critic's errors can bias the gradient.
 # **Generalised advantage estimation** (GAE) puts a dial $\lambda$ between the two, just as TD(λ) did in lesson 3:
 #
 # $$\hat A_t = \delta_t + \gamma\lambda\, \delta_{t+1} + (\gamma\lambda)^2\, \delta_{t+2} + \dots$$
@@ -666,7 +670,8 @@ if ready(score_function, gae):
 # The policy gradient is **on-policy**: it holds for episodes from the current policy. After one step of the optimiser, the data is out of date. To throw it away
 # is wasteful. But many steps on old data can carry the policy far from where the data says anything, and a bad policy then gathers bad data.
 #
-# **Proximal policy optimisation** (PPO) takes many steps, but removes the incentive to go far. Let
+# **Proximal policy optimisation** (PPO) takes many steps, but removes the incentive to go far. Write $\pi_\text{old}$ for the policy
+# that gathered the data, and let the ratio
 #
 # $$\rho = \frac{\pi_\theta(a \mid s)}{\pi_\text{old}(a \mid s)} = \exp\big(\log \pi_\theta(a \mid s) - \log \pi_\text{old}(a \mid s)\big)$$
 #

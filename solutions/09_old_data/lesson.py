@@ -134,7 +134,7 @@ if ready(reweighted_mean):
 #
 # ## 9.2 Whole episodes
 #
-# Now let actions have consequences. A tutor sets a drill (action 0) or a puzzle (action 1) in each of two
+# Now let actions have consequences. In a school, a tutor sets a drill (action 0) or a puzzle (action 1) in each of two
 # lessons. The reward is what the pupil learns, and $\gamma = 0.9$. A puzzle teaches more, but half of the pupils who start with one never come back.
 # Each arrow reads *chance: reward*. The old tutor made the log, and we ask about the new one.
 
@@ -232,7 +232,7 @@ check(ordinary_is)
 # </details>
 
 # %% [markdown]
-# Only five things can happen in this school. So we can test for bias exactly, with no sampling.
+# This school has only five possible episodes. So we can test for bias exactly, with no sampling.
 
 # %%
 possible, chances = data.every_episode(school, old_tutor, max_steps=2)
@@ -423,7 +423,8 @@ if ready(ordinary_is, weighted_is, per_decision_is):
 # Weights treat each episode as one indivisible event. If the state is Markov, we can instead join a step from one episode
 # to a step from another. **Fitted Q evaluation** (FQE) starts from $Q = 0$, and repeats a sweep of two stages:
 #
-# 1. Give every logged step a label: its reward, plus what the *target* policy would expect from the next state.
+# 1. Give every logged step a label: its reward, plus what the *target* policy would expect from the next state. (Earlier lessons
+#    called this $y$ a target, but here that word names the policy.)
 #
 #    $$\begin{aligned}
 #    y &= r + \gamma \sum_{a'} \pi(a' \mid s')\, Q(s', a'), \\
@@ -612,7 +613,7 @@ if ready(ordinary_is, per_decision_is, doubly_robust):
     )
 
 # %% [markdown]
-# **What you saw.** Back in the school, all five have exactly the right mean. A rough $Q$ cuts the variance to a tenth of ordinary
+# **What you saw.** Back in the school, all five estimators have exactly the right mean. A rough $Q$ cuts the variance to a tenth of ordinary
 # importance sampling's. A perfect one leaves a little, because pupils still leave at random. An awful one is worse than none.
 #
 # In the hospital, we fit $Q$ once on 3,000 patients, and try each method on 20 fresh logs of 1,000.
@@ -702,7 +703,8 @@ if ready(ordinary_is):
 # With severity hidden, the drug seems worse than nothing, because it went mostly to those who were sicker already.
 #
 # Both wrong answers come with *narrower* intervals than the right one. You can check coverage if you know $b$. No test on the log alone can rule
-# out a confounder: you have to know how the decisions were made. That is why the shop's log, where a program chose at random and recorded its chances, is so valuable.
+# out a confounder: you have to know how the decisions were made. That is why the fashion site's log, where a program chose at random
+# and recorded its chances, is so valuable.
 #
 # ## 9.7 Learning a better policy
 #

@@ -12,7 +12,7 @@
 # - explore on purpose, by **optimism** (UCB, LinUCB, R-max) or by **posterior sampling** (Thompson, PSRL);
 # - say what each method guarantees, and recognise a problem on which it fails.
 #
-# *About three hours. You need MDPs and the idea of planning (lessons 1 and 2), and Bayes' rule.*
+# *About three hours. You need MDPs and the idea of planning (lessons 1 and 2), ε-greedy actions (lesson 4), and Bayes' rule.*
 
 # %% tags=["given"]
 from collections.abc import Callable
@@ -227,7 +227,8 @@ if ready(play_bandit, bandit_regret):
 # plausible, and pull the arm with the highest such score. Either it really is good, or you learn that it is not.
 #
 # How high is plausible? For a fixed number $N$ of independent rewards between 0 and 1, Hoeffding's inequality says that the true mean exceeds
-# $\hat\mu + u$ with chance at most $e^{-2Nu^2}$. The same goes for its being below $\hat\mu - u$. We give each arm the $u$ that makes this bound equal to some small $\delta$. Here is how to choose $\delta$ after $t$ pulls in all.
+# $\hat\mu + u$ with chance at most $e^{-2Nu^2}$. The same goes for its being below $\hat\mu - u$. We give each arm the $u$ that makes
+# this bound equal to some small chance $\delta$. (In this lesson, $\delta$ is not a TD error.) Here is how to choose $\delta$ after $t$ pulls in all.
 #
 # 1. Two accidents can favour a worse arm over the best: the best arm's estimate is too low by more than its $u$, or the worse arm's is too high by more than its own. Together they have a chance of at most $2\delta$.
 # 2. The two arms' counts are not fixed, as they depend on the rewards. So we allow for every pair of counts that they could have. There are at most $t^2$ pairs, so the chance of an accident in this round is at most $2\, t^2 \delta$.
@@ -421,7 +422,8 @@ if ready(play_bandit, bandit_regret, ucb_scores, thompson_arm):
 #
 # Could any method do better? On one bandit, yes: "always pull arm 2" has no regret on our headlines, but it has linear regret on others. So take a method whose regret grows more slowly than any positive power of $T$, on *every* bandit with rewards of 0 and 1.
 # Lai and Robbins (1985) showed that in the long run it must pull each worse arm at least
-# $\log T / \mathrm{KL}(\mu_a, \mu^*)$ times on average. The Kullback–Leibler divergence KL measures how easily two coins are told apart. Thompson sampling
+# $\log T / \mathrm{KL}(\mu_a, \mu^*)$ times on average. Here KL is the Kullback–Leibler divergence, which measures how easily coins
+# with those two chances are told apart. Thompson sampling
 # meets that limit as $T$ grows, constant and all (Kaufmann, Korda and Munos, 2012).
 #
 # ### One bandit, or the worst bandit?
@@ -773,7 +775,8 @@ if ready(rmax_model, learn_by_planning):
 # rising. With $m = 100$ it spends over half of the episodes testing what is already clear.
 #
 # **The guarantee** is of a new kind. The **sample complexity** of an algorithm is the number of steps at which its policy is more than a tolerance worse than optimal. An algorithm is **PAC-MDP** (probably approximately correct) if, with
-# chance at least $1 - \delta$, that number is bounded by a polynomial in $S$, $A$, $1/(1-\gamma)$, one over the tolerance, and $1/\delta$. R-max is PAC-MDP if $m$ is large enough (Strehl, Li and Littman, 2009).
+# chance at least $1 - \delta$, that number is bounded by a polynomial in $S$, $A$, $1/(1-\gamma)$, the reciprocal of the tolerance,
+# and $1/\delta$. R-max is PAC-MDP if $m$ is large enough (Strehl, Li and Littman, 2009).
 #
 # Here is the idea. A plan either is nearly optimal or has a fair chance of meeting an unknown pair, and such meetings can happen only $mSA$ times. The proof is for discounted rewards, not episodes of 20 steps like ours,
 # and it needs a far larger $m$ than the one that works best.
@@ -859,7 +862,8 @@ if ready(rmax_model, learn_by_planning, sample_model):
 # | Computational complexity | How much time and memory does a step take? | anything about the data |
 # | Empirical performance | How well did it do on these problems? | how it will do on yours |
 #
-# Given a discount and decaying steps, Q-learning with ε-greedy actions converges on RiverSwim in the limit, and a step costs about $A$ operations and a table of $SA$ numbers. R-max and PSRL store $S^2 A$ numbers, and solve an MDP again and again. If samples come from a
+# Given a discount and decaying step sizes, Q-learning with ε-greedy actions converges on RiverSwim in the limit, and a step costs
+# about $A$ operations and a table of $SA$ numbers. R-max and PSRL store $S^2 A$ numbers, and solve an MDP again and again. If samples come from a
 # fast simulator, cheap steps may win. If each sample is a person, spend the computing.
 #
 # ## Check your understanding

@@ -266,8 +266,9 @@ if ready(return_distribution, tail_risk):
 #
 # $$\text{CVaR}_\alpha = \max_z \Big( z - \frac{1}{\alpha}\, \mathbb{E}\big[\max(z - G,\, 0)\big] \Big).$$
 #
-# To see why, raise $z$ a little. The first term gains at a rate of 1, and the second loses at a rate of $\Pr(G \le z)/\alpha$. They balance when that chance reaches $\alpha$, so the best $z$ is VaR. There the bracket
-# is VaR less the tail's mean distance below it, which is the tail's mean.
+# To see why, raise $z$ a little. The first term gains at a rate of 1, and the second loses at a rate of $\Pr(G \le z)/\alpha$. They
+# balance when that chance reaches $\alpha$, so the best $z$ is VaR. At that goal, the bracket is VaR minus the mean distance by which
+# the tail lies below VaR. That is just the tail's mean.
 #
 # For a fixed goal, the expected shortfall is an ordinary mean, and we know how to plan for those. We only have to add to the state **how much we still need** (Bäuerle and Ott, 2011).
 # Let $L_k(s, z)$ be the least expected shortfall from $s$, with $k$ steps left and $z$ still needed:
@@ -378,7 +379,7 @@ plots.grid(floor, title="The short way is through the people")
 # & \qquad = \text{start}(s') \quad \text{for every } s'.
 # \end{aligned}$$
 #
-# The last line is a balance of **flow**: each visit to a state is either a start or an arrival. Any $x$ that obeys it is the occupancy of the policy
+# The last constraint is a balance of **flow**: each visit to a state is either a start or an arrival. Any $x$ that obeys it is the occupancy of the policy
 # $\pi(a \mid s) = x(s, a) / \sum_{a'} x(s, a')$. A linear aim with linear constraints is called a **linear programme**, and SciPy solves those. This one is from Altman (1999).
 #
 # As a small example, the next cell maximises $x_0 + 3 x_1$, with $x_1 \le 0.5$ and $x_0 + x_1 = 2$:
@@ -456,13 +457,15 @@ if ready(constrained_policy):
 # **What you saw.** Each square shows its mean number of visits in a trip. Drag the slider. With a budget of 0 the robot takes the top route, of 8 steps. With a budget of 2 it **tosses a coin** between the middle and the bottom, for a mean of about 5 steps. The best deterministic
 # policy within that budget takes 6. So a constrained MDP may need a random policy, which an ordinary MDP never does.
 #
-# Now read the second line of the title. With a budget of 2, about half of the trips cost 3. The constraint binds the *mean*, and promises nothing about any one trip. If something must never happen, give it
+# Now read the second line of the picture's title. With a budget of 2, about half of the trips cost 3. The constraint binds the *mean*,
+# and promises nothing about any one trip. If something must never happen, give it
 # a budget of 0, or take the action away.
 #
 # ## 11.5 How sure can you be?
 #
 # So far we knew the model. Now suppose that we have only samples of a policy's return, and must vouch for its mean. We want a **lower confidence bound**: a number, computed from the samples, that
-# is above the true mean with a chance of at most $\delta$. The usual one for $\delta = 0.05$ is the sample mean less 1.645 standard errors. It assumes that the mean is normally distributed.
+# is above the true mean with a chance of at most $\delta$. The usual one for $\delta = 0.05$ is the sample mean minus 1.645 standard
+# errors. It assumes that the mean is normally distributed.
 #
 # **Predict.** A policy earns 1 in 98% of episodes and 0 in the rest. With 20 episodes, how often is the usual bound too high?
 #
@@ -545,7 +548,8 @@ if ready(bernstein_bound):
 #
 # ## 11.6 Improving with confidence
 #
-# We have a log of a policy that works, and whose value is the **baseline**: here, the standard to beat. We would like to do better, and must not do worse. The way out is to let the method answer **"I cannot tell"**:
+# We have a log of a policy that works, and whose value is the **baseline**. Here that word means the standard to beat, and not the
+# baseline of lesson 8. We would like to do better, and must not do worse. The way out is to let the method answer **"I cannot tell"**:
 #
 # 1. Split the log in two.
 # 2. From the first half, learn $k$ candidate policies, in any way at all.

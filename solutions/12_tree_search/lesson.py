@@ -208,7 +208,8 @@ if ready(dyna_q):
 # | `game.play(state, move)` | the next state, in which it is the other player's turn |
 # | `game.result(state)` | what a finished game pays **the player whose turn it would be** |
 #
-# One rule will keep all our signs straight: **a state's value is always for the player to move in that state.** In noughts and crosses, whoever completes a line has just moved. So a finished game's result is −1, or 0 for a draw, and never +1.
+# One rule will keep all our signs straight: **a state's value is always for the player to move in that state.** In noughts and
+# crosses (tic-tac-toe), whoever completes a line has just moved. So a finished game's result is −1, or 0 for a draw, and never +1.
 #
 # Here is a position with X to move. Each free cell shows its number, which is the move that takes it.
 
@@ -232,7 +233,8 @@ small_game_value = 0
 check(small_game_value, "small_game_value")
 
 # %% [markdown]
-# After your move, the position is worth some $V(s')$ to your opponent, and so $-V(s')$ to you. You pick the move that makes this largest:
+# After your move, the position is worth some $V(s')$ to your opponent, and so $-V(s')$ to you. In a game, an action is called a move,
+# and we write it $m$. You pick the move that makes this largest:
 #
 # $$V(s) = \begin{cases} \text{result}(s) & \text{if } s \text{ is final,} \\ \max_{m}\, \big[-V(\text{play}(s, m))\big] & \text{otherwise.} \end{cases}$$
 #
@@ -470,7 +472,9 @@ if ready(uct_scores):
 #
 # ## 12.5 Who gets the credit?
 #
-# A simulation walks down the tree along a **path** of nodes, and runs a playout from the last one, the **leaf**. The outcome $G$ is for the player to move at the leaf. The **backup** tells every node on the path. A node that is $k$ moves above the leaf gets
+# A simulation walks down the tree along a **path** of nodes, and runs a playout from the last one, the **leaf**. The outcome $G$ is
+# for the player to move at the leaf. The **backup** passes it to every node on the path. (Unlike lesson 2's Bellman backup, it takes
+# no max.) A node that is $k$ moves above the leaf gets
 #
 # $$N \leftarrow N + 1, \qquad W \leftarrow W + (-1)^k\, G .$$
 #
@@ -689,7 +693,9 @@ if ready(random_playout, uct_scores, uct_backup, uct_search):
     play_against(big_game, my_agent)
 
 # %% [markdown]
-# Programs such as AlphaZero keep this loop and add learning. A value network takes the place of the random playout, which is why yours is an argument. A policy network steers the bonus towards likely moves. Both are trained on games that the search plays against itself.
+# Programs such as AlphaZero keep this loop and add learning. A value network takes the place of the random playout, which is why yours
+# is an argument. A policy network steers the bonus towards likely moves. Both are trained on games that the search plays against
+# itself. You will build one in lesson 17.
 #
 # ## Check your understanding
 #

@@ -41,7 +41,8 @@ for reply in untrained.sample(5, np.random.default_rng(0)):
 #
 # The state is the text so far, an action is the next word, and the episode ends with the reply. The one reward comes at the end. (A real model also has a prompt in its state. Ours always gets the same one, so we leave it out.)
 #
-# At each place $t$, the model gives every word $v$ a score $z_{t,v}$, called a **logit**, which depends on the words before. A softmax turns the scores into chances. The chance of a whole reply $y = (y_1, \dots, y_T)$ is the product of its words' chances, so
+# At each place $t$, the model gives every word $v$ a number $z_{t,v}$, called a **logit**, which depends on the words before. A
+# softmax turns the logits into chances. The chance of a whole reply $y = (y_1, \dots, y_T)$ is the product of its words' chances, so
 #
 # $$\log \pi(y) = \sum_{t=1}^{T} \Big[ z_{t,\,y_t} - \log \sum_v e^{z_{t,v}} \Big].$$
 #
@@ -174,7 +175,9 @@ if ready(bradley_terry_loss):
 #
 # A **reward model** gives a score to any reply, even one that nobody has rated. Ours is linear, $r(y) = w \cdot x(y)$, where the features $x(y)$ count how often each of the six words is used.
 #
-# Write $\Delta x = x(y^+) - x(y^-)$ for a pair, so that its margin is $w \cdot \Delta x$. The slope of $-\log\sigma(m)$ is $-\sigma(-m)$. We add a penalty $\frac{\lambda}{2}\|w\|^2$ to the loss, to keep the weights finite. The gradient is then
+# Write $\Delta x = x(y^+) - x(y^-)$ for a pair, so that its margin is $w \cdot \Delta x$. The slope of $-\log\sigma(m)$
+# is $-\sigma(-m)$. We add a penalty $\frac{\lambda}{2}\|w\|^2$ to the loss, to keep the weights finite. Here $\lambda$ is just the
+# penalty's strength. The gradient is then
 #
 # $$\begin{gathered}
 # g = -\frac1n \sum_{\text{pairs}} \sigma(-w \cdot \Delta x)\,\Delta x + \lambda w, \\
@@ -447,7 +450,8 @@ if ready(reply_log_probs, bradley_terry_loss, fit_reward_model, kl_optimal_polic
 #
 # These are the **group-relative advantages** of group relative policy optimisation (GRPO; Shao and others, 2024). The tiny constant keeps a group of equal rewards from dividing by zero.
 #
-# **Predict.** A checker pays 1 for a right answer. On an easy prompt, three replies out of four are right. On a hard one, only one is. Which right reply gets the larger advantage?
+# **Predict.** A program that checks replies pays 1 for a right answer. On an easy prompt, three replies out of four are right. On a
+# hard one, only one is. Which right reply gets the larger advantage?
 #
 # **Exercise (10 minutes).** Compute the advantages.
 
@@ -700,7 +704,7 @@ check(cure_for_gaming, "cure_for_gaming")
 # - Subtracting the group's mean only shortens the expected gradient, by a factor of $(n - 1)/n$. Dividing by the group's spread can also change its direction.
 # - A rising learnt reward is no proof of a better model.
 #
-# Lesson 19 takes these ideas to a real transformer. In the final project, you choose the problem.
+# Lesson 19 takes these ideas to a real transformer. The next lesson is about finding the bug when an agent runs, and learns badly.
 #
 # ## Further reading
 #

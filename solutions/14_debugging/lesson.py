@@ -11,7 +11,7 @@
 # - find and mend the bug in each of six programs, starting from its symptoms;
 # - design an experiment that shows whether a change really helped.
 #
-# *About three hours. It needs lessons 0 to 8. Run each cell with Shift+Enter.*
+# *About three hours. You need lessons 0 to 8. Run each cell with Shift+Enter.*
 
 # %% tags=["given"]
 from collections.abc import Callable
@@ -211,10 +211,12 @@ if ready(numerical_gradient):
     plots.curves(check_errors, x=step_sizes, xlabel="step h", ylabel="relative error", log="xy")
 
 # %% [markdown]
-# **What you saw.** A large step measures a chord and not a slope. A tiny one subtracts two nearly equal numbers, and leaves mostly rounding error. With 32-bit floats, which our networks use, and parameters of size about 1, the best $h$
+# **What you saw.** A large step measures the mean slope over a wide stretch, and not the slope at the point. A tiny one subtracts two
+# nearly equal numbers, and leaves mostly rounding error. With 32-bit floats, which our networks use, and parameters of size about 1, the best $h$
 # is near 0.01, and a right gradient has an error below about $10^{-3}$. The wrong gradient is far off at every $h$.
 #
-# Two cautions. Fix the batch and every random draw, or you will measure noise. And use `"tanh"` networks for the check, since a step across a ReLU's corner gives a false alarm.
+# Two cautions. Fix the batch and every random draw, or you will measure noise. And for the check, use `"tanh"` networks, which bend
+# smoothly between their layers. A ReLU has a corner at 0, and a step across that gives a false alarm.
 #
 # ## 14.3 Signs of health
 #
@@ -999,13 +1001,16 @@ check(interval_includes_zero, "interval_includes_zero")
 # %% [markdown]
 # ## Challenge
 #
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
+#
 # You have inherited an incubator, and nobody who built it is left to ask. Its manual says:
 #
 # > An episode lasts 50 steps. Action 1 runs the heater for a step, and action 0 does not. An observation is the thermometer's reading, the target temperature in °C, and the number of steps so far. Each step costs the distance between the true temperature and the target.
 #
 # All of that is true, but the equipment has **more than one fault**. `challenge.make_env()` gives you an incubator with no budget. Look at what it really does, and find the faults by experiment.
 #
-# The score is the mean total reward of your policy in 20 new episodes. There are three levels, at scores of −450, −125 and −60. Hill climbing usually reaches the first, and tuning it will not get you far. The challenge carries no points.
+# The score is the mean total reward of your policy in 20 new episodes. There are three levels, at scores of −450, −125 and −60. Hill
+# climbing usually reaches the first, and tuning it will not get you far.
 #
 # **What to write.** `my_learner(env, budget, rng)` may call `env.step` at most `budget` times, which is 10,000. It returns a policy. `hill_climb` counts episodes, not steps, so a first try has this body:
 #
@@ -1039,6 +1044,8 @@ challenge.attempt(my_learner)
 # - **Entropy**, **KL** and the **clip fraction** watch the actor. **Explained variance** and the **value scale** watch the critic.
 # - Many bugs lie outside the learning rule, in the code that feeds it and the code that measures it.
 # - A claim needs several training seeds, an interval, and runs that played no part in your choices.
+#
+# Steps that were too large made one of our runs sick. The next lesson works out how far a policy may safely move.
 #
 # ## Further reading
 #

@@ -4,7 +4,7 @@
 # Lesson 8's robot is back in its corridor. It chooses right one time in five, and its experience says, correctly, that it should choose right more often.
 # How much more? If it changes a little, it will need many more trips to learn. If it goes all the way, and always chooses right, it will never reach the goal again.
 #
-# A gradient gives a direction, but no distance. In supervised learning, a step that is too long is soon mended, because the data stay the same.
+# A gradient gives a direction, but no distance. In supervised learning, a step that is too long is soon mended, because the data stays the same.
 # Here a spoilt policy gathers the next data, and may never recover. This lesson works out how far it is safe to go. You will be able to
 #
 # - say **exactly** how much better one policy is than another, and what goes wrong when we estimate that from old data;
@@ -12,7 +12,8 @@
 # - explain why a plain gradient can stall, and why the **natural gradient** does not stall there;
 # - write **trust region policy optimisation** (TRPO) from end to end, and see PPO as its cheap version.
 #
-# *About three and a half hours, and best after lesson 8. Run each cell with Shift+Enter. After each exercise, a check tells you how you did.*
+# *About three and a half hours. You need the policy gradient and PPO, from lesson 8. Run each cell with Shift+Enter. After each
+# exercise, a check tells you how you did.*
 
 # %% tags=["given"]
 from collections.abc import Callable
@@ -153,14 +154,15 @@ if ready(visits_and_advantages):
     print(f"The largest difference is {abs(true_gains - by_lemma).max():.0e}.")
 
 # %% [markdown]
-# **What you saw.** The dots lie on the curve, however far the new policy is from the old. The lemma is an identity, and no approximation.
+# **What you saw.** The dots lie on the curve, however far the new policy is from the old. The lemma is exact, and not an approximation.
 #
 # It also explains lesson 2's policy iteration. A greedy policy has $\bar A(s) \ge 0$ in *every* state, so the sum cannot be negative, wherever that policy goes.
 # Our robot cannot be greedy in every square, since one $p$ must serve them all. Nor, in general, can a network. Some states gain and others lose, and then it matters which are visited.
 #
 # ## 15.2 The surrogate
 #
-# The lemma has a catch. It needs the visits of the new policy, which we have not run yet. So use the visits of the old one, and hope that they are similar. The result is called the **surrogate**, as it stands in for the true gain:
+# The lemma has a catch. It needs the visits of the new policy, which we have not run yet. So use the visits of the old one, and hope
+# that they are similar. The result is called the **surrogate**, as it stands in for the true gain. Unlike a loss, this $L$ is to be made large:
 #
 # $$L(\pi') = \frac{1}{1 - \gamma} \sum_s d^{\pi}(s)\, \bar A(s).$$
 #
@@ -493,7 +495,8 @@ def mean_kl(old_logits: np.ndarray, new_logits: np.ndarray) -> float:
 #
 # $$F = \frac1B \sum_i M_i^\top C_i\, M_i.$$
 #
-# This is the **Fisher matrix**. (Statistics books define it as the mean of $\nabla \log \pi\, \nabla \log \pi^\top$ over actions drawn from the policy, which comes to the same.) It has a row and a column for each parameter, so for a million parameters it would
+# This $F$ is the **Fisher matrix**. (Statistics books define it as the mean of $\nabla \log \pi\, \nabla \log \pi^\top$ over actions
+# drawn from the policy, which comes to the same.) It has a row and a column for each parameter, so for a million parameters it would
 # have $10^{12}$ entries. Luckily we shall only need its product with a vector, and a network can multiply by $M$ and by $M^\top$ at about the cost of one pass.
 #
 # | Code | Gives |
@@ -572,7 +575,8 @@ if ready(fisher_vector_product):
 #
 # ### The natural gradient
 #
-# Now find the best step in the ellipse. For a small step $v$, the surrogate gains about $g^\top v$. Write $\delta$ for the most KL that we allow (in this lesson it is no TD error):
+# Now find the best step in the ellipse. For a small step $v$, the surrogate gains about $g^\top v$. Write $\delta$ for the most KL
+# that we allow (in this lesson it is not a TD error):
 #
 # $$\text{maximise } g^\top v \quad \text{subject to} \quad \tfrac12 v^\top F v \le \delta.$$
 #
@@ -613,7 +617,9 @@ if ready(visits_and_advantages):
 #
 # $$h(x) = g^\top x - \tfrac12 x^\top F x,$$
 #
-# because the slope of $h$ is the **residual** $r = g - Fx$, which is 0 just where $Fx = g$. Start at $x = 0$, choose a direction $p$ (in this section, $r$ and $p$ are vectors, and no reward or chance), and go to the highest point on that line. Setting the slope along the line to 0 shows that this is at
+# because the slope of $h$ is the **residual** $r = g - Fx$, which is 0 just where $Fx = g$. Start at $x = 0$, choose a direction $p$,
+# and go to the highest point on that line. (In this section $r$ and $p$ are vectors, and not a reward and a chance.) Setting the slope
+# along the line to 0 shows that this is at
 #
 # $$x + \frac{p^\top r}{p^\top F p}\, p.$$
 #
@@ -1185,6 +1191,8 @@ if ready(*trpo_parts, proximal_step, train_trpo):
 #
 # ## Challenge
 #
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
+#
 # A crane's trolley runs on a rail, with a load swinging below it on a long rope. Bring the trolley to a mark, and the load to rest.
 #
 # - The three actions push left, coast and push right.
@@ -1192,7 +1200,7 @@ if ready(*trpo_parts, proximal_step, train_trpo):
 # - A step pays up to 1: more near the mark, and less while the load swings. An episode is truncated after 50 steps.
 #
 # You have **4,000 steps** to learn from. Return a policy, which is a function from an observation to an action. It is scored on new episodes, and the whole trial is repeated on 20 seeds.
-# Your `run_trpo` with `TRPOSettings(n_batches=8)` should reach level 1. There are no points, and no recipe. `challenge.make_env()` gives you a crane to look at.
+# Your `run_trpo` with `TRPOSettings(n_batches=8)` should reach level 1. `challenge.make_env()` gives you a crane to look at.
 
 # %%
 from rlcourse.challenges.crane import challenge
@@ -1268,7 +1276,10 @@ check(enormous_damping, "enormous_damping")
 # - The **surrogate** uses the old policy's states, so old data can estimate it. It is right to first order, and ignores the shift in states.
 # - The surrogate minus a penalty on distance is a **lower bound** on the gain. With exact visits and advantages, maximising it never does harm, but is very slow.
 # - The **Fisher matrix** measures a small step by its KL, and the **natural gradient** is the best direction for a given KL. For a softmax table it is soft policy iteration.
-# - **TRPO** finds that direction by **conjugate gradients**, and checks its step with a **line search**. **PPO** gets a similar effect from a clip and an ordinary optimiser. Neither keeps the bound's guarantee.
+# - **TRPO** finds that direction by **conjugate gradients**, and checks its step with a **line search**. **PPO** gets a similar effect
+#   from a clip and an ordinary optimiser. Neither keeps the bound's guarantee.
+#
+# So far, a policy has picked from a list of actions. In the next lesson an action is a real number.
 #
 # ## Further reading
 #

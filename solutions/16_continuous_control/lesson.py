@@ -13,7 +13,7 @@
 # - train an actor with the slope of its critic, and write **soft actor-critic** from end to end;
 # - say which of these learns quickly, in steps and in seconds.
 #
-# It builds on the ideas of lessons 6 and 8, but needs none of your answers from them.
+# You need the ideas of lessons 6 and 8, but none of your answers from them.
 #
 # *About four hours, with a good place for a break after section 16.4. Run each cell with Shift+Enter. After each exercise, a check tells you how you did.*
 
@@ -58,7 +58,8 @@ watch(gymnasium.make("Pendulum-v1"), lambda seen: [2.0], rod, seed=4, max_steps=
 #
 # $$s' = A s + B a, \qquad -r = s^\top C_s\, s + a^\top C_a\, a.$$
 #
-# A problem of this form, with no limit on its actions, is a **linear-quadratic regulator** (LQR). In this section $A$ and $B$ are matrices, and not an advantage and a batch size. So are the costs $C_s$ and $C_a$, which control books call $Q$ and $R$.
+# A problem of this form, with no limit on its actions, is a **linear-quadratic regulator** (LQR). In this section $A$ and $B$ are
+# matrices, and not the number of actions and the size of a batch. So are the costs $C_s$ and $C_a$, which control books call $Q$ and $R$.
 # Both costs are symmetric. No state has a negative cost, and every action but 0 has a positive one. There is no discount.
 
 # %%
@@ -185,7 +186,8 @@ if ready(riccati_step):
 # ### END SOLUTION
 
 # %% [markdown]
-# This is called **certainty equivalence**: in an LQR you may plan as if the noise were always at its mean. In most other tasks you may not. Think of walking beside a cliff in the same wind.
+# As in section 3.5, to plan as if there were no uncertainty is called **certainty equivalence**. In an LQR you may plan as if the
+# noise were always at its mean. In most other tasks you may not. Think of walking beside a cliff in the same wind.
 #
 # ## 16.2 Gaussian policies
 #
@@ -385,7 +387,8 @@ if ready(plan_ahead):
 #
 # Usually nobody gives us the model. But every step of experience is an example of it: from this state and action came that next state and reward. So we can fit a network to those examples by plain regression, as in the cell after this exercise.
 #
-# A step is a true example whichever policy took it. So this learner is **off-policy**: it can keep every step, and learn from it again and again. It must also keep gathering. A model is good only near its data, and
+# A step is a true example whichever policy took it. So this learner is **off-policy**: it can keep every step in a **memory**, like
+# lesson 6's replay buffer, and learn from it again and again. It must also keep gathering. A model is good only near its data, and
 # a planner is drawn to any place where the model is wrongly hopeful. Going there gathers just the data that corrects it.
 #
 # At first there is nothing to learn from, so the agent starts with a **warm-up** of random actions. The same loop will serve soft actor-critic too, so it takes `act` and `learn` as arguments. Here is what you need.
@@ -543,8 +546,8 @@ if ready(plan_ahead, train_off_policy):
 # | Code | Gives |
 # |---|---|
 # | `outputs, trace = network.forward(inputs)` | the outputs, and a trace for either of the next two |
-# | `network.backward(trace, output_gradient)` | d loss / d parameters, for `optimizer.step`, from d loss / d outputs |
-# | `network.input_gradient(trace, output_gradient)` | d loss / d inputs, shaped like the inputs. With ones for `output_gradient`, a critic gives its slopes. |
+# | `network.backward(trace, output_gradient)` | $\partial L / \partial\,\text{parameters}$, for `optimizer.step`, from $\partial L / \partial\,\text{outputs}$ |
+# | `network.input_gradient(trace, output_gradient)` | $\partial L / \partial\,\text{inputs}$, shaped like the inputs. With ones for `output_gradient`, a critic gives its slopes. |
 #
 # Here is a task with one state. We fit a critic to 60 noisy rewards, start at $a = -0.8$, and follow the slope.
 
@@ -580,9 +583,12 @@ ax.legend()
 #
 # $$\nabla_\theta\, \hat Q\big(s, \mu_\theta(s)\big) = \nabla_\theta\, \mu_\theta(s)\; \nabla_a \hat Q(s, a)\big|_{a = \mu_\theta(s)}.$$
 #
-# Averaged over states, this is the **deterministic policy gradient**. In code, the critic's input gradient becomes the actor's output gradient. DQN with such an actor in place of its max is called **DDPG**.
+# Averaged over states, this is the **deterministic policy gradient**. In code, the critic's input gradient becomes the actor's output
+# gradient. DQN with such an actor in place of its max is called **DDPG**, for deep deterministic policy gradient.
 #
-# A deterministic actor does not explore, so DDPG adds noise to its actions, of a size that we must choose. A Gaussian actor learns that size. Can it use the slope too? A random draw has no derivative, but we can move the randomness out of the way. Draw standard normal **noise** $\xi$ first, and then let
+# A deterministic actor does not explore, so DDPG adds noise to its actions, of a size that we must choose. A Gaussian actor learns
+# that size. Can it use the slope too? A random draw has no derivative, but we can move the randomness out of the way. Draw standard
+# normal **noise** $\xi$ (xi) first, and then let
 #
 # $$a = \mu + \sigma\, \xi.$$
 #
@@ -625,7 +631,8 @@ if ready(gaussian_score):
 # The catch is that we must have a smooth critic, and trust its slope. Where the critic is wrong, so is the gradient.
 #
 # **Twin critics.** An actor that climbs a critic climbs its errors too, and settles where the critic is too hopeful. That value goes into the next targets, and the error feeds on itself. It is lesson 4's maximisation bias again. The usual cure is to train
-# two critics, from different first weights, and always to believe the *lower* of the two. DDPG with such twins in its targets, and two other changes, is called **TD3**.
+# two critics, from different first weights, and always to believe the *lower* of the two. DDPG with such twins in its targets, and two
+# other changes, is called **TD3**, for twin delayed DDPG.
 #
 # **Work it out.** Two actions are both truly worth 0. A critic's estimate of each is $+1$ or $-1$, by a fair coin, so the best estimate is $+0.5$ on average. Now take two independent critics, and give each action the lower of its two estimates. What is the best of those, on average?
 
@@ -1109,7 +1116,7 @@ if ready(train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, s
 # %% [markdown]
 # ## Challenge
 #
-# *This has no points, and no recipe.*
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
 #
 # A gantry crane's trolley moves east and north under a roof, with a load swinging from it on a rope. Bring it to its mark, 1.5 metres away, without setting the load swinging. You have **1,500 steps** of practice, which is 25 episodes.
 #
@@ -1199,6 +1206,8 @@ check(why_plans_disappoint, "why_plans_disappoint")
 # - The **reparameterised gradient** is often far less noisy than the score's, but is only as good as the critic. **Twin critics** guard against hopeful errors.
 # - **SAC** learns from all its old steps, pays for **entropy**, and learns the **temperature** that holds the entropy at a target.
 # - On the pendulum, a learnt model needed the fewest steps and PPO the most. In seconds they were close.
+#
+# Here a planner searched with a model, and a network learnt a policy. The next lesson joins the two, to play a board game.
 #
 # ## Further reading
 #

@@ -153,8 +153,9 @@ draw_board(puzzle, cell_numbers, limit=1e9, title="X to move, and win")
 # </details>
 
 # %% [markdown]
-# A search needs two kinds of advice: which moves deserve a look, and who is ahead where it stops looking. So our network has 26 outputs. The first 25 are **logits** $\ell$, one for each cell, and the last is a number $u$.
-# They give a policy $p$, called the **prior** because it comes before any search, and a value $v$ between −1 and 1:
+# A search needs two kinds of advice: which moves deserve a look, and who is ahead where it stops looking. So our network has 26
+# outputs. The first 25 are **logits**, one for each cell, and the last is a number $u$. We write the logits $\ell$, because section 17.6 needs the letter $z$.
+# These outputs give a policy $p$, called the **prior** because it comes before any search, and a value $v$ between −1 and 1:
 #
 # $$p_a = \frac{e^{\ell_a}}{\sum_{b \text{ legal}} e^{\ell_b}} \ \text{ for legal } a, \qquad v = \tanh u .$$
 #
@@ -272,7 +273,9 @@ if ready(policy_value_gradient):
 #
 # $$\text{score}(a) = Q_a + c\, p_a\, \frac{\sqrt{1 + \sum_b N_b}}{1 + N_a} .$$
 #
-# As in UCT, the constant $c$ sets the weight of the bonus, and we use 1.5. The bonus is in proportion to the prior, and shrinks as the move is tried. The square root keeps growing, so a neglected move with $p_a > 0$ gets its turn in the end.
+# UCT's score had a minus sign. This one needs none, since these totals belong to the player who makes the move. As in UCT, the constant $c$
+# sets the weight of the bonus, and we use 1.5. The bonus is in proportion to the prior, and shrinks as the move is tried. The square
+# root keeps growing, so a neglected move with $p_a > 0$ gets its turn in the end.
 # The 1 under the root makes the very first choice follow the prior.
 # No score is infinite, so a move with a tiny prior may never be tried within the budget. That is the saving, and the risk.
 #
@@ -855,7 +858,8 @@ if ready(*all_parts):
 #
 # $$\text{score of } i \text{ against } j \;\approx\; \frac{1}{1 + 10^{(R_j - R_i)/400}} .$$
 #
-# This is lesson 13's Bradley–Terry model in other units. A lead of 200 points means a score of 0.76, and one of 400 means 0.91. Only differences matter, so we rate the untrained network 0.
+# If you have done lesson 13, this is its Bradley–Terry model in other units. A lead of 200 points means a score of 0.76, and one
+# of 400 means 0.91. Only differences matter, so we rate the untrained network 0.
 #
 # **Predict.** Will the table hold a circle like rock, paper and scissors? Where will the ratings rise fastest?
 
@@ -961,7 +965,9 @@ if ready(*all_parts):
 #
 # ## Challenge
 #
-# This is an open task, with no points and no recipe. **Hex** is played here on 4 by 4 cells, with the same kind of states and moves as before. X wins by joining the top row to the bottom row with a chain of touching cells, and O by joining the left column to the right.
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like. **Hex** is played here on 4 by 4 cells,
+# with the same kind of states and moves as before. X wins by joining the top row to the bottom row with a chain of touching cells, and
+# O by joining the left column to the right.
 # A cell touches six others: those beside, above and below it, and those to its upper right and lower left. There are no draws.
 
 # %%
@@ -1040,6 +1046,8 @@ check(what_self_play_needs, "what_self_play_needs")
 # - The search's visits are an **improved policy**, as far as its values are right. Training the network on them, and on who won, is a form of policy iteration.
 # - Self-play must **explore**, and a game's **symmetries** multiply its data.
 # - Measure progress against old checkpoints and against strangers. **Elo** ratings sum up a tournament, but cannot show a cycle.
+#
+# You have worked out every gradient so far by hand. In the next lesson, PyTorch does that for you.
 #
 # ## Further reading
 #

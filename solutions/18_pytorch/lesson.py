@@ -266,7 +266,8 @@ if ready(autograd_gradient, q_learning_loss):
 # | `pi.log_prob(actions)` | $\log \pi(a \mid s)$ for each row's action, (B,). Its gradient is lesson 8's score. |
 # | `pi.entropy()` | $H = -\sum_a \pi(a \mid s) \log \pi(a \mid s)$ for each row, (B,) |
 #
-# The **entropy** $H$ is 0 for a policy that is sure, and highest for one that is uniform. For continuous actions, `Normal(mean, std)` has the same three methods.
+# The **entropy** $H$, which here is not a horizon, is 0 for a policy that is sure, and highest for one that is uniform. For continuous
+# actions, `Normal(mean, std)` has the same three methods.
 # It treats each number of an action separately, so you sum its `log_prob` over them.
 #
 # Recall PPO from lesson 8. The ratio $\rho = \exp(\log \pi_\theta - \log \pi_\text{old})$ says how much likelier an action is now than when it was taken, and $\hat A$ is its advantage.
@@ -348,8 +349,10 @@ if ready(autograd_gradient, q_learning_loss, ppo_policy_loss):
 # **What you saw.** It sticks below 0.58. The first softmax gives numbers from 0 to 1, so the best that the second can do is $e^1 / (e^1 + e^0 + e^0) \approx 0.58$. Such an agent learns a little and then stalls, which is
 # easy to blame on the settings.
 #
-# **Against your own gradients.** If you have done lessons 6 and 8, paste your `q_loss_gradient` and `clipped_gradient` into the next cell, with the `score_function` and `log_probability` that they call. Those use the course's `nn`,
-# so add `from rlcourse import nn as numpy_nn`, and write that name in its place. The cell after that compares them with autograd on a random batch. This is optional, and has no points.
+# **Against your own gradients.** If you have done lessons 6 and 8, paste your `q_loss_gradient` and `clipped_gradient` into the next
+# cell, with the `score_function` and `log_probability` that they call. Those use the course's own `nn`, but in this lesson that name
+# means PyTorch's. So add `from rlcourse import nn as numpy_nn`, and write that name in its place. The cell after that compares them
+# with autograd on a random batch. This is optional, and has no points.
 
 # %%
 # Paste your functions from lessons 6 and 8 here.
@@ -1103,7 +1106,8 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
 #
 # ### What changes for Atari
 #
-# The algorithm stays as it is. The screens, the network and the bill all grow. The right column has the usual choices, as in CleanRL's script and Gymnasium's wrapper `AtariPreprocessing`.
+# The algorithm stays as it is. The screens, the network and the running time all grow. The right column has the usual choices, as in
+# CleanRL's script and Gymnasium's wrapper `AtariPreprocessing`.
 #
 # | | Bricks | Atari |
 # |---|---|---|
@@ -1137,7 +1141,7 @@ slips_that_change_the_loss = ["no", "yes", "no", "yes"]
 check(slips_that_change_the_loss, "slips_that_change_the_loss")
 
 # %% [markdown]
-# **2.** A convolution has 16 filters of 3 × 3, and reads stacks of 4 frames of 84 × 84 pixels. How many parameters has it, with the biases?
+# **2.** A convolution has 16 filters of 3 × 3, and reads stacks of 4 frames of 84 × 84 pixels. How many parameters does it have, with the biases?
 
 # %%
 # answer: parameters_of_a_convolution

@@ -372,7 +372,9 @@ if ready(reply_mask, token_log_probs):
 #
 # ## 19.6 Does a long reply count for more?
 #
-# Our loss will have a term $\ell_{i,t}$ for each token $t$ of each reply $i$, and we must make one number of them. Say that there are $B$ replies, that reply $i$ has $T_i$ tokens, and that the table is always $L$ places wide. Three ways are in use:
+# Our loss will have a term $\ell_{i,t}$ for each token $t$ of each reply $i$, and we must make one number of them. Say that there
+# are $B$ replies, that reply $i$ has $T_i$ tokens, and that the table is always $L$ places wide. Three ways are in use, and the last
+# column names a published method that uses each:
 #
 # | `averaging` | In words | Formula | Used by |
 # |---|---|---|---|
@@ -475,7 +477,10 @@ if ready(average_over_tokens):
 #
 # $$\hat A_i = \frac{r_i - \text{mean of its group}}{\text{standard deviation of its group} + 10^{-6}} .$$
 #
-# **2. A clipped ratio**, as in lesson 8. Sampling is slow, so we use each batch for several updates. Let $\pi_{\text{old}}$ be the model as it was when it wrote the batch. Each token has a ratio $\rho$, and an objective $u$
+# The tiny constant keeps a group of equal rewards from dividing by zero. It is $10^{-6}$ here, where lesson 13 had $10^{-8}$.
+#
+# **2. A clipped ratio**, as in lesson 8. Sampling is slow, so we use each batch for several updates. Let $\pi_{\text{old}}$ be the
+# model as it was when it wrote the batch. Each token has a ratio $\rho$, and an objective $u$
 # that stops rewarding a change once it has taken $\rho$ more than $c$ from 1:
 #
 # $$\begin{aligned}
@@ -676,7 +681,7 @@ check(train_grpo)
 # </details>
 
 # %% [markdown]
-# `run_grpo` makes the reference and the optimizer, and calls your loop. We train three copies of the base model, which takes about 20 seconds.
+# `run_grpo` makes the reference and the optimiser, and calls your loop. We train three copies of the base model, which takes about 20 seconds.
 #
 # **Predict.** The model will see 1,600 of the 800,000 or so training prompts, and will never be told a right answer. How accurate will it become on the held-out ones?
 
@@ -980,7 +985,10 @@ if ready(*grpo_parts) and USE_HUB_MODEL:
 # %% [markdown]
 # ## Challenge: a verifier that costs money
 #
-# Our verifier was free. A real one may have to run a whole test suite, or ask a person. The base model has also read subtractions, by a writer who forgot most borrows. Teach it to subtract with only **1,024 calls of the verifier**.
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
+#
+# Our verifier was free. A real one may have to run a whole test suite, or ask a person. The base model has also read subtractions, by
+# a writer who forgot most borrows. Teach it to subtract with only **1,024 calls of the verifier**.
 #
 # A prompt is like `632-585=`. The right reply always has three digits, backwards, so here it is `740.` Your learner is given an `env` with:
 #
@@ -994,7 +1002,8 @@ if ready(*grpo_parts) and USE_HUB_MODEL:
 # The score is the model's held-out accuracy, over three seeds. The levels are 0.5, 0.76 and 0.94, and "random play" is the base model as it came. You may use any method that learns from the verifier's marks. Working out the differences in Python, to
 # mark replies or to train on them, would miss the point.
 #
-# `run_grpo` with eight steps of the lesson's settings reaches level 1. To go further, ask of each call: did it tell me something new, and have I used all that it told me? The challenge carries no points.
+# `run_grpo` with eight steps of the lesson's settings reaches level 1. To go further, ask of each call: did it tell me something new,
+# and have I used all that it told me?
 
 # %%
 from rlcourse.challenges.subtraction import Subtraction, challenge
@@ -1077,6 +1086,8 @@ check(clip_with_one_update, "clip_with_one_update")
 # - Averaging within each reply gives a **length bias**: a long wrong reply is blamed less than a short one. A fixed divisor has no such bias, and a large batch's count of tokens has little.
 # - **pass@k** says what a model can do with many tries. Here, RL mostly turned that into what it does at the first try.
 # - A model learns what the verifier pays for. Keep a held-out measure, and read the replies.
+#
+# That was the last lesson. In the final project, you choose the problem.
 #
 # ## Further reading
 #

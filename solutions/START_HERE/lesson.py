@@ -61,6 +61,7 @@
 # | Symbol | Meaning | In code | Lesson |
 # |---|---|---|---|
 # | $\mathbb{E}$, $\Pr$ | An expectation, and the chance of an event | | 0 |
+# | $L$, $\nabla L$ | A loss, and its gradient | | 0 |
 # | $\alpha$ | The step size (alpha), which deep learning calls the learning rate | `alpha` | 0 |
 # | $s$, $a$, $r$ | A state, the action taken and its reward | `state`, `action`, `reward` | 1 |
 # | $s'$ | The next state | `next_state` or `s2` | 1 |
@@ -89,12 +90,14 @@
 # | $y$ | The target that an estimate moves towards | | 4 |
 # | $x(s)$, $w$, $F$ | A state's features, the weights, and the number of features | `w` | 5 |
 # | $\hat V$, $\hat Q$ | Values estimated from weights. A hat always marks an estimate. | | 5 |
-# | $w^-$, $L$ | The target network's weights, and a loss | | 6 |
+# | $w^-$ | The target network's weights | | 6 |
 # | $\hat A$ | An advantage: how much better an action is than usual | `advantages` | 6 |
 # | $\log$ | The natural logarithm | | 7 |
 # | $\theta$, $J$ | A policy's parameters (theta), and its expected return | | 8 |
+# | $z_a$ | An action's logit, which a softmax turns into its chance | `logits` | 8 |
 # | $\rho$ | The ratio (rho) of an action's chances under two policies | | 8 |
 # | $b$ | The behaviour policy, which made a log | `behaviour` | 9 |
+# | $\mu_a$, $N_a$ | An arm's mean reward, and how often it was pulled | `means`, `counts` | 10 |
 # | $L_T$, $\Delta_a$ | The regret after $T$ rounds, and an arm's gap to the best | | 10 |
 # | $\text{CVaR}_\alpha$ | The mean of the worst $\alpha$ share of the returns | `cvar` | 11 |
 # | $\pi_{\text{ref}}$, $\beta$ | The reference policy, and the price (beta) of straying from it | `beta` | 13 |
@@ -112,11 +115,19 @@
 # | $B$ | The size of a batch, from lesson 6 on |
 # | $b$ | A layer's biases in lesson 6, and a baseline in lesson 8 |
 # | $A$, $B$ | The matrices of linear dynamics in section 16.1 |
-# | $F$, $L$ | The Fisher matrix and the surrogate in lesson 15 |
-# | $w$, $W$ | Importance weights in lesson 9 |
+# | $F$ | The Fisher matrix in lesson 15 |
+# | $H$ | An entropy in lesson 18 |
+# | $L$ | A log-likelihood in lesson 7, a shortfall in lesson 11, the surrogate in lesson 15, and the width of a table of tokens in lesson 19 |
+# | $w$ | An importance weight in lesson 9, and the wind in section 16.1 |
+# | $W$ | A matrix of weights in lessons 5 and 6, an episode's importance weight in lesson 9, and a total of outcomes in lessons 12 and 17 |
+# | $z$ | A goal in lesson 11, and a game's outcome in lesson 17 |
 # | $\alpha$ | A share of the returns in lesson 11 |
 # | $\delta$ | The chance that a bound fails, in lessons 10 and 11, and the limit on the KL in lesson 15 |
-# | $\beta$ | The temperature in lesson 16 |
+# | $\beta$ | The price of entropy in lessons 16 and 18 |
 # | $\varepsilon$ | The chance of an error in lesson 7 |
 # | $\lambda$ | The penalty on large weights in lesson 13, and the damping in lesson 15 |
-# | $y$ | A reply in lesson 13 |
+# | $\mu$ | Feature expectations in lesson 7 |
+# | $\sigma$ | The sigmoid in lesson 13 |
+# | $y$ | A reply in lesson 13, and a token in lesson 19 |
+#
+# Other letters, such as $c$, $m$, $M$, $D$ and $\tau$, have no fixed meaning. The section that uses one says what it means there.

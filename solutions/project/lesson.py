@@ -42,7 +42,7 @@ from rlcourse.spaces import NumberedStates
 # | State | The day of the week, and the crates in stock (0 to 12). It is Markov if old milk is no likelier to go off than new. |
 # | Actions | Order 0 to 10 crates, which arrive the next morning. |
 # | Dynamics | Demand is random, with a mean of 2 crates from Monday to Thursday and 7 from Friday to Sunday. Each unsold crate goes off overnight with chance 0.3. |
-# | Reward | 3 for each crate sold, less 2 for each crate ordered. |
+# | Reward | 3 for each crate sold, minus 2 for each crate ordered. |
 # | Episodes | The shop never closes for good. We cut it off after 28 days, and add up the profit with no discount. |
 # | Constraints | The fridge holds 12 crates, and any more are thrown away. Trials cost real money, so there must be few. |
 #
