@@ -86,7 +86,7 @@ def invent_class(lesson: Lesson, blank: Notebook, size: int) -> list[InventedStu
     choose, invented = random.Random(0), []
     for number in range(size):
         sources = model_answers(lesson.master)
-        answers = dict.fromkeys(lesson.exercises, "right")
+        answers = {name: "right" for name in lesson.exercises if name in sources}
         if number % 10 == 9:
             sources, answers = {}, dict.fromkeys(answers, "blank")
         elif number % 10 >= 5:
