@@ -6,9 +6,9 @@ It outlives a grader that is killed, and then ends the workers and removes their
 
 import contextlib
 import gc
-import importlib
 import json
 import os
+import pkgutil
 import socket
 import sys
 import tempfile
@@ -54,7 +54,9 @@ def _warm_shell(imports: list[str]) -> Shell:
     shell = Shell.start()
     for name in imports:
         with contextlib.suppress(Exception):  # some are files of the assignment, or not modules
-            importlib.import_module(name)
+            pkgutil.resolve_name(
+                name
+            )  # a module, or a name that loads one, as `rlcourse.check` does
     shell.run("import math; math.pi", 60)
     if "matplotlib.pyplot" in sys.modules:
         shell.run("import matplotlib.pyplot as plt; plt.plot([0, 1])", 60)

@@ -106,6 +106,7 @@ def _grade_notebook(
         CheckCode(spec.modules),
         lambda: start_worker(files, limits, spec.imports),
         limits.cell_seconds,
+        spec.known_right,
     )
     run = runner.run(notebook)
     run.results = follow_through(runner, notebook, run, spec.solutions)

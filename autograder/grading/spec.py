@@ -67,6 +67,11 @@ class GradingSpec:
         }
 
     @cached_property
+    def known_right(self) -> set[bytes]:
+        """Digests of the outputs that this process has seen pass. It grows as a class is graded."""
+        return set()
+
+    @cached_property
     def needs_torch(self) -> bool:
         return any(extras.needs_torch(notebook["cells"]) for notebook in self.notebooks.values())
 

@@ -1,7 +1,6 @@
 """Habits from other courses and older libraries, which can be seen in any exercise as it runs."""
 
 import ast
-import inspect
 import linecache
 import re
 import sys
@@ -17,6 +16,7 @@ from rlcourse.checking.exercise import Finding
 
 MAX_FRAMES = 20  # an endless recursion has a thousand
 MAX_LOOKS = 50  # at the operands of `~`, in one case
+Inversions = dict[tuple[str, int], list[CodeType]]  # the operands of `~`, by file and line
 _GYMNASIUM = (
     "In Gymnasium, `env.reset()` returns (state, info), and `env.step(action)` returns "
     "(next_state, reward, terminated, truncated, info). Older tutorials use Gym, where both "
@@ -71,28 +71,29 @@ def inverted_bool(lines: list[str]) -> Finding:
 
 @lru_cache(maxsize=256)
 def _inversions(code: CodeType) -> dict[int, list[CodeType]]:
-    """For each line of a function, the operands of its `~` that can be evaluated harmlessly."""
+    """If a function uses `~`: the harmless operands of each one in its cell or file, by line."""
     operands: dict[int, list[CodeType]] = {}
     if any(step.opname == "UNARY_INVERT" for step in inspection.instructions(code)):
-        with suppress(OSError, SyntaxError):
-            lines, start = inspect.getsourcelines(code)
-            tree = ast.parse("if 1:\n" + "".join(f" {line}" for line in lines))
-            for node in ast.walk(tree):
+        with suppress(SyntaxError):
+            for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
                 match node:
                     case ast.UnaryOp(ast.Invert(), operand) if "Call(" not in ast.dump(operand):
                         expression = compile(ast.Expression(operand), "<operand>", "eval")
-                        operands.setdefault(start + node.lineno - 2, []).append(expression)
+                        operands.setdefault(node.lineno, []).append(expression)
     return operands
 
 
-@contextmanager
-def noting_inverted_bools(answer: Any) -> Iterator[list[str]]:
-    """Yield a list, which gets the line if the answer applies `~` to True or False."""
-    watched = {
+def inversions_in(answer: Any) -> Inversions:
+    return {
         (function.__code__.co_filename, number): operands
         for function in inspection.functions_reached(answer)
         for number, operands in _inversions(function.__code__).items()
     }
+
+
+@contextmanager
+def noting_inverted_bools(watched: Inversions) -> Iterator[list[str]]:
+    """Yield a list, which gets the line if one of these `~` is applied to True or False."""
     found: list[str] = []
     looks, earlier = 0, sys.gettrace()
 

@@ -1,6 +1,9 @@
 """Decide from a probe's report whether an answer is right and, if not, what went wrong."""
 
+import hashlib
+import marshal
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,25 +19,44 @@ from rlcourse.checking.trials import Trial, try_case
 
 
 class Judgement:
-    """A report, judged. The verdict is known at once; finding the mistake is left until asked."""
+    """A report, judged. The verdict is known at once; finding the mistake is left until asked.
 
-    def __init__(self, exercise: Exercise, suite: Suite, report: Report) -> None:
+    Right answers in a class often give the very same outputs. `known_right` holds a digest of
+    those that have passed this assignment's judges, and they are not judged again.
+    """
+
+    def __init__(
+        self,
+        exercise: Exercise,
+        suite: Suite,
+        report: Report,
+        known_right: set[bytes] | None = None,
+    ) -> None:
         self.exercise, self.suite, self.report = exercise, suite, report
-        with np.errstate(all="ignore"):
-            self._trials = [
-                try_case(exercise, suite, *item) for item in enumerate(report["outcomes"])
-            ]
-        self._failed = [trial for trial in self._trials if trial.finding]
         self._shortcut = general.shortcut(report, exercise.withhold_truth)
-        is_right = not self._failed and len(self._trials) == len(suite.cases)
-        self.passed = is_right and not self._shortcut
+        known_right = set() if known_right is None else known_right
+        digest = _digest(suite.name, report["outcomes"])
+        if digest not in known_right and self._is_right():
+            known_right.add(digest)
+        self.passed = digest in known_right and not self._shortcut
+
+    @cached_property
+    def _trials(self) -> list[Trial]:
+        outcomes = enumerate(self.report["outcomes"])
+        return [try_case(self.exercise, self.suite, *item) for item in outcomes]
+
+    def _is_right(self) -> bool:
+        is_complete = len(self._trials) == len(self.suite.cases)
+        return is_complete and not any(trial.finding for trial in self._trials)
 
     def result(self, is_failing: Callable[[str], bool] = lambda name: False) -> Result:
         """`is_failing` says whether a name is another exercise, with a fault of its own."""
-        exercise, suite, trials, failed = self.exercise, self.suite, self._trials, self._failed
+        exercise, suite = self.exercise, self.suite
         if self.passed:
-            return Result(suite.name, PASSED, f"{suite.name} is right on all {len(trials)} inputs.")
-        first = (failed or trials)[0]
+            headline = f"{suite.name} is right on all {len(suite.cases)} inputs."
+            return Result(suite.name, PASSED, headline)
+        trials = self._trials
+        first = next((trial for trial in trials if trial.finding), trials[0])
         if broken := list(filter(is_failing, self.report["calls"])):
             return Result(
                 suite.name,
@@ -81,8 +103,13 @@ def judge(exercise: Exercise, suite: Suite, report: Report) -> Result:
 
 def is_wrong(exercise: Exercise, suite: Suite, index: int, outcome: Outcome) -> bool:
     """The verdict on one case."""
-    with np.errstate(all="ignore"):
-        return try_case(exercise, suite, index, outcome).finding is not None
+    return try_case(exercise, suite, index, outcome).finding is not None
+
+
+def _digest(name: str, outcomes: list[Outcome]) -> bytes:
+    """Version 2 of `marshal` is quick, and writes equal data alike. It tells 1 from 1.0 and True."""
+    judged = [outcome | {"printed": ""} for outcome in outcomes]
+    return hashlib.sha256(marshal.dumps((name, judged), 2)).digest()
 
 
 def _is_unwritten(outcome: Outcome) -> bool:

@@ -5,6 +5,7 @@ import reprlib
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -15,6 +16,9 @@ from rlcourse.mdp import MDP, Transition
 MAX_ITEMS = 500_000
 MAX_DEPTH = 20
 _SCALARS = {type(None), bool, float}
+_TRUTH_VALUES, _WHOLE_NUMBERS = (bool, np.bool_), (int, np.integer)
+_SEQUENCES, _CONTAINERS = (list, range, deque), (list, dict)
+_LARGE = 2**62  # a whole number from here on becomes a float, so that it fits in an array
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,11 @@ def _nearest_float(number: Any) -> float:
         return np.inf if number > 0 else -np.inf
 
 
+@cache
+def _name_of(dtype: np.dtype) -> str:
+    return dtype.name  # which NumPy is slow to work out
+
+
 def encode(value: Any) -> Any:
     """Turn a value into what `json` can write. A value past the limits becomes Opaque."""
     room = MAX_ITEMS
@@ -52,23 +61,28 @@ def encode(value: Any) -> Any:
         spend(len(values))
         if depth > MAX_DEPTH:
             raise _TooLarge
-        return [item if type(item) in _SCALARS else one(item, depth + 1) for item in values]
+        return [
+            item
+            if (kind := type(item)) in _SCALARS or (kind is int and -_LARGE < item < _LARGE)
+            else one(item, depth + 1)
+            for item in values
+        ]
 
     def one(value: Any, depth: int) -> Any:
-        if type(value) is int:
-            return value if value.bit_length() < 63 else _nearest_float(value)
+        if isinstance(value, tuple):
+            return {"transition" if isinstance(value, Transition) else "tuple": each(value, depth)}
+        if isinstance(value, float):
+            return float(value)
+        if isinstance(value, _TRUTH_VALUES):
+            return bool(value)
+        if isinstance(value, _WHOLE_NUMBERS):
+            return number if -_LARGE < (number := int(value)) < _LARGE else _nearest_float(number)
         if value is None:
             return None
-        if isinstance(value, bool | np.bool_):
-            return bool(value)
         if isinstance(value, str):
             spend(len(value))
             return str(value)
-        if isinstance(value, Transition):
-            return {"transition": each(value, depth)}
-        if isinstance(value, tuple):
-            return {"tuple": each(value, depth)}
-        if isinstance(value, list | range | deque):
+        if isinstance(value, _SEQUENCES):
             return each(value, depth)
         if isinstance(value, np.ndarray):
             if value.ndim == 0:
@@ -79,7 +93,7 @@ def encode(value: Any) -> Any:
             if value.dtype == np.longdouble:  # Python has no such number, and Windows no such type
                 value = value.astype(float)
             flat = np.asarray(value).ravel().tolist()
-            return {"array": [value.dtype.name, list(value.shape), flat]}
+            return {"array": [_name_of(value.dtype), list(value.shape), flat]}
         if isinstance(value, Real):
             return one(int(value), depth) if isinstance(value, Integral) else _nearest_float(value)
         if isinstance(value, Mapping):
@@ -106,7 +120,7 @@ def encode(value: Any) -> Any:
 def decode(data: Any) -> Any:
     """Rebuild a fresh copy of an encoded value."""
     if isinstance(data, list):
-        return [decode(item) if isinstance(item, list | dict) else item for item in data]
+        return [decode(item) if isinstance(item, _CONTAINERS) else item for item in data]
     if not isinstance(data, dict):
         return data
     ((kind, content),) = data.items()

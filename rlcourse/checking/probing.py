@@ -3,7 +3,7 @@
 import io
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import (
     AbstractContextManager,
     ExitStack,
@@ -20,7 +20,7 @@ import numpy as np
 
 from rlcourse.checking import habits, inspection, plain, shortcuts
 from rlcourse.checking.exercise import Exercise, Misuse
-from rlcourse.checking.time_limit import Overrun, run_limited
+from rlcourse.checking.time_limit import Overrun, Timekeeper
 from rlcourse.mdp import MDP
 
 PRINT_LIMIT = 1500
@@ -48,13 +48,8 @@ class Printed(io.TextIOBase):
 
 
 def observe(exercise: Exercise, answer: Any, cases: Sequence[Any]) -> Report:
-    """Probe an answer on encoded cases. It stops at the first that runs out of time."""
-    outcomes = []
-    for case in cases:
-        outcomes.append(probe(exercise, answer, case))
-        if "overrun" in outcomes[-1]:
-            break
-    return {"outcomes": outcomes} | code_facts(answer)
+    """Probe an answer on encoded cases, and read its code."""
+    return {"outcomes": list(probe_each(exercise, answer, cases))} | code_facts(answer)
 
 
 def code_facts(answer: Any) -> Report:
@@ -73,14 +68,25 @@ def code_facts(answer: Any) -> Report:
     }
 
 
+def probe_each(exercise: Exercise, answer: Any, cases: Iterable[Any]) -> Iterator[Outcome]:
+    """Yield each case's outcome as it comes. It stops at the first that runs out of time."""
+    inversions = habits.inversions_in(answer)
+    with _quietly(), Timekeeper() as timekeeper:
+        for case in cases:
+            with (
+                _with_gradients(),
+                shortcuts.solvers_withheld(exercise.withhold_truth),
+                habits.noting_inverted_bools(inversions) as lines,
+            ):
+                outcome = _probe(exercise, answer, case, timekeeper)
+            yield outcome | ({"inverts_a_bool": lines} if lines else {})
+            if "overrun" in outcome:
+                break
+
+
 def probe(exercise: Exercise, answer: Any, encoded: Any) -> Outcome:
-    with (
-        _quietly(),
-        _with_gradients(),
-        shortcuts.solvers_withheld(exercise.withhold_truth),
-        habits.noting_inverted_bools(answer) as lines,
-    ):
-        return _probe(exercise, answer, encoded) | ({"inverts_a_bool": lines} if lines else {})
+    (outcome,) = probe_each(exercise, answer, [encoded])
+    return outcome
 
 
 def probe_openly(exercise: Exercise, answer: Any, arguments: dict[str, Any]) -> Any:
@@ -89,14 +95,14 @@ def probe_openly(exercise: Exercise, answer: Any, arguments: dict[str, Any]) -> 
         return exercise.probe(answer, **arguments)
 
 
-def _probe(exercise: Exercise, answer: Any, encoded: Any) -> Outcome:
+def _probe(exercise: Exercise, answer: Any, encoded: Any, timekeeper: Timekeeper) -> Outcome:
     case = plain.decode(encoded)
     arguments = exercise.arguments(case)
     printed = Printed()
     outcome: Outcome
     try:
         with redirect_stdout(printed), redirect_stderr(printed):  # type: ignore[type-var]
-            value = run_limited(
+            value = timekeeper.run(
                 lambda: plain.encode(exercise.probe(answer, **arguments)), exercise.seconds
             )
         changed = [

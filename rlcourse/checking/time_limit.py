@@ -5,8 +5,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from rlcourse.checking.inspection import is_students
 
@@ -34,7 +35,7 @@ def _raise_again(frame: FrameType, event: str, argument: Any) -> Any:
 
 
 def _limited_frames(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame is not None and frame.f_code is not run_limited.__code__:
+    while frame is not None and frame.f_code is not Timekeeper.run.__code__:
         yield frame
         frame = frame.f_back
 
@@ -53,34 +54,62 @@ def _is_importing(thread: int) -> bool:
     return any(frame.f_code.co_name == "_load_unlocked" for frame in frames)
 
 
-def run_limited(work: Callable[[], T], seconds: float) -> T:
-    """Return `work()`, or raise Overrun after `seconds` of CPU time. Imports are not counted."""
-    thread, tracer = threading.get_ident(), sys.gettrace()
-    finished, lock, running = threading.Event(), threading.Lock(), True
+@dataclass
+class _Allowance:
+    """The CPU time that one piece of work has left, and when it must end by the wall clock."""
 
-    def watch() -> None:
-        used, cpu, wall = 0.0, time.process_time(), time.monotonic()
-        deadline = wall + WALL_FACTOR * seconds
-        while not finished.wait(POLL_SECONDS):
+    seconds: float
+    deadline: float
+
+
+class Timekeeper:
+    """Limits pieces of work that run one after another. One thread watches them all."""
+
+    def __init__(self) -> None:
+        self._thread = threading.get_ident()
+        self._allowance: _Allowance | None = None
+        self._lock, self._closed = threading.Lock(), threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._closed.set()
+
+    def run(self, work: Callable[[], T], seconds: float) -> T:
+        """Return `work()`, or raise Overrun after `seconds` of CPU time. Imports are free."""
+        tracer = sys.gettrace()
+        try:
+            self._allowance = _Allowance(seconds, time.monotonic() + WALL_FACTOR * seconds)
+            return work()
+        finally:
+            while True:
+                try:
+                    with self._lock:
+                        self._allowance = None
+                    _collect_interrupt()
+                    break
+                except Overrun:
+                    continue  # it came just as the work ended
+            sys.settrace(tracer)
+
+    def _watch(self) -> None:
+        watched, cpu, wall = None, 0.0, 0.0
+        while not self._closed.wait(POLL_SECONDS):
             cpu_before, wall_before = cpu, wall
             cpu, wall = time.process_time(), time.monotonic()
-            if not _is_importing(thread):
-                used += min(cpu - cpu_before, wall - wall_before)  # NumPy may use many cores
-            with lock:
-                if running and (used > seconds or wall > deadline):
-                    _interrupt(thread)
+            with self._lock:
+                allowance = self._allowance
+                if allowance and allowance is watched and not _is_importing(self._thread):
+                    # NumPy may use many cores.
+                    allowance.seconds -= min(cpu - cpu_before, wall - wall_before)
+                if allowance and (allowance.seconds < 0 or wall > allowance.deadline):
+                    _interrupt(self._thread)
+            watched = allowance
 
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        return work()
-    finally:
-        while True:
-            try:
-                with lock:
-                    running = False
-                _collect_interrupt()
-                break
-            except Overrun:
-                continue  # it came just as the work ended
-        sys.settrace(tracer)
-        finished.set()
+
+def run_limited(work: Callable[[], T], seconds: float) -> T:
+    """Limit a single piece of work."""
+    with Timekeeper() as timekeeper:
+        return timekeeper.run(work, seconds)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from rlcourse.checking import general, plain
 from rlcourse.checking.comparing import close, conform
 from rlcourse.checking.exercise import Case, Exercise, Finding, Misuse
@@ -31,6 +33,7 @@ class Trial:
         return self.finding is not None and not self.output_is_right
 
 
+@np.errstate(all="ignore")
 def try_case(exercise: Exercise, suite: Suite, index: int, outcome: Outcome) -> Trial:
     case, expected = plain.decode(suite.cases[index]), plain.decode(suite.expected[index])
     trial = Trial(index, case, expected, outcome)

@@ -38,8 +38,8 @@ class Attempt:
         return list(filter(None, map(missing_name, outcomes)))
 
     def behaviour(self) -> str | None:
-        """A digest that is equal for two answers that act alike on the visible cases."""
-        if not isinstance(self.verdict, Judgement):
+        """A digest that is equal for two wrong answers that act alike on the visible cases."""
+        if self.verdict.passed or not isinstance(self.verdict, Judgement):
             return None
         outcomes = self.verdict.report["outcomes"][: self.verdict.suite.n_visible]
         seen = [
@@ -51,8 +51,15 @@ class Attempt:
 class Attempts:
     """Tries each answer as the notebook runs, and decides which attempt counts."""
 
-    def __init__(self, session: Session, runner: CellRunner, entries: Mapping[str, Entry]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        runner: CellRunner,
+        entries: Mapping[str, Entry],
+        known_right: set[bytes],
+    ) -> None:
         self._session, self._runner, self._entries = session, runner, entries
+        self._known_right = known_right
         self.made: dict[str, list[Attempt]] = {name: [] for name in entries}  # none while undefined
 
     def at_check(self, name: str, position: int) -> None:
@@ -108,7 +115,7 @@ class Attempts:
             report = self._session.observe(name, exercise, suite, helpers_as_passed, must_wait)
             if not report or (report.get("is_data") and self.made[name]):
                 return None
-            judgement = Judgement(exercise, suite, report)
+            judgement = Judgement(exercise, suite, report, self._known_right)
             if judgement.passed:
                 self._session.keep(name)
             if judgement.passed or not report.get("calls_replaced_answer"):

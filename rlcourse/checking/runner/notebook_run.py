@@ -43,6 +43,7 @@ class Runner:
     checks: CheckCode
     start_worker: Callable[[], Worker]
     cell_seconds: float
+    known_right: set[bytes] = field(default_factory=set)  # see `Judgement`
 
     def run(self, notebook: list[Cell]) -> Run:
         with closing(self.session()) as session:
@@ -79,7 +80,7 @@ class Runner:
         """Run the cells and try these answers. Optional cells run only if an answer needs them."""
         handed_out = {cell["source"] for cell in self.blank["cells"]}
         runner = CellRunner(session, notebook, handed_out, self.cell_seconds)
-        attempts = Attempts(session, runner, entries)
+        attempts = Attempts(session, runner, entries, self.known_right)
         skipped: set[int] = set()
         if self.entries:
             skipped = demos.unedited_demos(notebook, self.blank).union(optional)

@@ -104,7 +104,7 @@ class Session:
                     break
         return self._worker
 
-    def _ask(self, request: dict[str, Any], seconds: float, *kinds: str) -> Reply:
+    def _ask(self, request: dict[str, Any] | None, seconds: float, *kinds: str) -> Reply:
         """Return a reply of one of these kinds, or {"died": why}."""
         worker = self._running_worker()
         try:
@@ -156,10 +156,12 @@ class Session:
         facts = _NO_FACTS | self._ask(about, 1, "calls", "missing")
         if "missing" in facts:
             return None
-        outcomes, stops_early = [], needs_only_verdict(facts)
-        for index, case in enumerate(suite.cases):
-            request = about | {"exercise": suite.name, "case": case}
+        outcomes, stops_early, more_is_coming = [], needs_only_verdict(facts), False
+        for index in range(len(suite.cases)):
+            cases = suite.cases[index : index + 1 if stops_early else None]
+            request = None if more_is_coming else about | {"exercise": suite.name, "cases": cases}
             outcome = self._ask(request, exercise.seconds, "changed", "error", "misuse", "overrun")
+            more_is_coming = outcome.pop("more", False)
             outcomes.append(outcome)
             if outcome.keys() & {"overrun", "died"}:
                 break

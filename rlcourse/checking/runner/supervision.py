@@ -83,16 +83,19 @@ class Worker:
         # On Windows, a virtual environment's python.exe only starts the real one, and waits.
         self._python = psutil.Process(greeting["pid"])
 
-    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+    def ask(self, request: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
+        """Return the next reply. After one that says "more", there is no request to send."""
         self._budget = _Budget(seconds)
         try:
-            self._requests.write(json.dumps(request).encode() + b"\n")
-            self._requests.flush()
+            if request:
+                self._requests.write(json.dumps(request).encode() + b"\n")
+                self._requests.flush()
             reply = json.loads(self._replies.readline(MAX_REPLY))
         except (OSError, ValueError, RecursionError):
             reply = None
         self._budget = None
-        if reason := self._reason_to_stop():
+        is_last = not (isinstance(reply, dict) and reply.get("more"))
+        if is_last and (reason := self._reason_to_stop()):
             raise reason
         if not isinstance(reply, dict):
             raise self._cause or Died("crashed Python or made it exit")

@@ -1,10 +1,10 @@
-"""The process that runs student code. It answers requests, one line of JSON each way."""
+"""The process that runs student code. Each request and each reply is one line of JSON."""
 
 import json
 import os
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -47,7 +47,18 @@ class Kernel:
         self._lent: dict[str, Any] = {}  # solutions that stand in for the student's answers
         self._lent_variables: dict[str, Any] = {"__name__": "__main__"}
 
-    def handle(self, request: Message) -> Message:
+    def replies_to(self, request: Message) -> Iterable[Message]:
+        """There is one reply to each request, or one for each of its cases."""
+        return self._probe(request) if "cases" in request else [self._handle(request)]
+
+    def _probe(self, request: Message) -> Iterator[Message]:
+        exercise, cases = self._exercises[request["exercise"]], request["cases"]
+        with self._using(self._passed if request["helpers_as_passed"] else {}):
+            outcomes = probing.probe_each(exercise, self._variables.get(request["name"]), cases)
+            for count, outcome in enumerate(outcomes, 1):
+                yield outcome | {"more": count < len(cases) and "overrun" not in outcome}
+
+    def _handle(self, request: Message) -> Message:
         match request:
             case {"want": "pid"}:
                 return {"pid": os.getpid()}
@@ -70,12 +81,10 @@ class Kernel:
                 return {"value": plain.encode(self._variables[name])}
             case {"name": name, "helpers_as_passed": as_passed}:
                 with self._using(self._passed if as_passed else {}):
-                    return self._examine(self._variables[name], request)
+                    return self._read_code(self._variables[name])
         return {"done": True}
 
-    def _examine(self, answer: Any, request: Message) -> Message:
-        if "case" in request:
-            return probing.probe(self._exercises[request["exercise"]], answer, request["case"])
+    def _read_code(self, answer: Any) -> Message:
         read = inspection.globals_read(answer)
         replaced = (read.get(name, kept) is not kept for name, kept in self._passed.items())
         return probing.code_facts(answer) | {
@@ -116,8 +125,9 @@ def serve(shell: Shell, requests: IO[bytes], replies: IO[bytes]) -> None:
     kernel = Kernel(shell)
     dumps, loads = json.JSONEncoder().encode, json.JSONDecoder().decode  # a cell may patch json
     for line in requests:
-        replies.write(dumps(kernel.handle(loads(line.decode()))).encode() + b"\n")
-        replies.flush()
+        for reply in kernel.replies_to(loads(line.decode())):
+            replies.write(dumps(reply).encode() + b"\n")
+            replies.flush()
 
 
 def main() -> None:
