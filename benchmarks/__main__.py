@@ -13,6 +13,7 @@ PARTS = (
     "notebooks",
     "student_commands",
     "course_commands",
+    "lesson_grading",
     "grading",
     "marking",
     "env_steps",

@@ -1,11 +1,11 @@
-"""Grade invented classes with rlgrade and with stock nbgrader, in one run."""
+"""Grade an ordinary nbgrader assignment with rlgrade and with stock nbgrader, in one run."""
 
 import shutil
 import tempfile
 from pathlib import Path
 
 from autograder.course.nbgrader_import import api
-from benchmarks.invented_classes import LESSON, hand_in_lesson, ordinary_course
+from benchmarks.invented_classes import ordinary_course
 from benchmarks.measuring import Cost, cost
 from benchmarks.results import Figure, Results, megabytes
 
@@ -47,9 +47,6 @@ def run(results: Results, quick: bool) -> None:
         their_pages = timed(stock, "nbgrader generate_feedback ps", size)
         our_pages = timed(course.root, "rlgrade feedback ps", size)
         timed(large.root, "rlgrade feedback ps", f"{10 * size:,}")
-        hand_in_lesson(course, size)
-        timed(course.root, f"rlgrade grade {LESSON}", size)
-        timed(course.root, f"rlgrade feedback {LESSON}", size)
 
     results.table("Ratio", "Wall", "CPU")
     results.row(

@@ -1,5 +1,6 @@
 """Where submissions are graded: in processes here, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import queue
@@ -78,6 +79,7 @@ def _start_process(spec: GradingSpec, limits: Limits) -> None:
     global _spec_and_limits
     _spec_and_limits = spec, limits
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(50_000)  # outputs are many small lists, and each collection looks at them all
 
     def leave_with_parent() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]

@@ -1,6 +1,7 @@
 """A process that loads the imports once, and forks a worker on each request.
 
-It is started fresh, with no environment and no course data, so a fork of it holds no secret.
+It is started fresh, with no environment. Of the course it gets only the checks' code, which every
+worker needs, so a fork of it holds no secret.
 It outlives a grader that is killed, and then ends the workers and removes their folders.
 """
 
@@ -19,15 +20,20 @@ import psutil
 from autograder.confinement import linux, users
 from autograder.confinement.limits import Limits
 from rlcourse import extras
+from rlcourse.checking import copies
 from rlcourse.checking.runner.shell import Shell
 from rlcourse.checking.runner.supervision import ENVIRONMENT
 from rlcourse.checking.runner.worker import serve
 
 
-def main(control: socket.socket, temporary: str, imports: list[str]) -> None:
+def main(
+    control: socket.socket, temporary: str, imports: list[str], checks: list[tuple[str, str]]
+) -> None:
     with tempfile.TemporaryDirectory(prefix="rlgrade-", dir=temporary) as folder:
         torch_mb = _load_torch(folder) if "torch" in imports else 0
         shell = _warm_shell(imports)
+        with contextlib.suppress(Exception):  # a worker will say what is wrong with them
+            copies.load(dict(checks))
         Path(folder).chmod(0o711)  # a worker with a user of its own can pass, but not list it
         try:
             control.send(os.fsencode(folder))
@@ -52,11 +58,9 @@ def _load_torch(folder: str) -> int:
 
 def _warm_shell(imports: list[str]) -> Shell:
     shell = Shell.start()
-    for name in imports:
-        with contextlib.suppress(Exception):  # some are files of the assignment, or not modules
-            pkgutil.resolve_name(
-                name
-            )  # a module, or a name that loads one, as `rlcourse.check` does
+    for name in imports:  # a module, or a name that loads one, as `rlcourse.check` does
+        with contextlib.suppress(Exception):  # some are files of the assignment
+            pkgutil.resolve_name(name)
     shell.run("import math; math.pi", 60)
     if "matplotlib.pyplot" in sys.modules:
         shell.run("import matplotlib.pyplot as plt; plt.plot([0, 1])", 60)
@@ -109,4 +113,6 @@ def _work(shell: Shell, scratch: Path, limits: Limits, readable: list[Path], *pi
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])), sys.argv[2], sys.argv[3:])
+    preload = json.load(sys.stdin)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    main(socket.socket(fileno=int(sys.argv[1])), sys.argv[2], *preload)

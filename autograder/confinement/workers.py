@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 import psutil
@@ -78,22 +79,31 @@ def _try_separate_user(limits: Limits) -> str:
     return (trial.stderr if trial.returncode else trial.stdout).strip()
 
 
+class Preload(NamedTuple):
+    """What every worker of an assignment needs, and so is loaded once for all of them."""
+
+    imports: tuple[str, ...] = ()
+    checks: tuple[tuple[str, str], ...] = ()  # the name and the text of each of their modules
+
+
 class ForkServer:
     """A handle on a process that runs `fork_server`. That process ends when this one does."""
 
-    def __init__(self, imports: tuple[str, ...]) -> None:
+    def __init__(self, preload: Preload) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         fonts = platformdirs.user_cache_path("rlcourse") / "matplotlib"
         environment = ENVIRONMENT | {"MALLOC_ARENA_MAX": "1", "MPLCONFIGDIR": str(fonts)}
         environment |= {name: os.environ[name] for name in TO_START_PYTHON if name in os.environ}
         command = [sys.executable, "-Pm", "autograder.confinement.fork_server"]
-        with theirs:
+        with theirs, tempfile.TemporaryFile() as to_load:
+            to_load.write(json.dumps(preload).encode())
+            to_load.seek(0)
             self.process = subprocess.Popen(
-                [*command, str(theirs.fileno()), tempfile.gettempdir(), *imports],
+                [*command, str(theirs.fileno()), tempfile.gettempdir()],
                 pass_fds=[theirs.fileno()],
                 env=environment,
                 cwd="/",
-                stdin=subprocess.DEVNULL,
+                stdin=to_load,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
@@ -116,17 +126,17 @@ class ForkServer:
             self.folder.rmdir()  # it is still there only if the server was killed
 
 
-_fork_servers: dict[tuple[str, ...], ForkServer] = {}
+_fork_servers: dict[Preload, ForkServer] = {}
 _forking = threading.Lock()
 
 
-def _fork_server(imports: tuple[str, ...]) -> ForkServer:
+def _fork_server(preload: Preload) -> ForkServer:
     with _forking:
-        if imports in _fork_servers and _fork_servers[imports].process.poll() is not None:
-            _fork_servers.pop(imports).close()
-        if imports not in _fork_servers:
-            _fork_servers[imports] = ForkServer(imports)
-        return _fork_servers[imports]
+        if preload in _fork_servers and _fork_servers[preload].process.poll() is not None:
+            _fork_servers.pop(preload).close()
+        if preload not in _fork_servers:
+            _fork_servers[preload] = ForkServer(preload)
+        return _fork_servers[preload]
 
 
 @atexit.register
@@ -143,12 +153,12 @@ def _full_disk(bytes_to_write: int = 0) -> MachineFault | None:
     return MachineFault(f"The disk of {folder} is nearly full. Free some of it, or set TMPDIR.")
 
 
-def start_worker(files: Mapping[str, bytes], limits: Limits, imports: tuple[str, ...]) -> Worker:
+def start_worker(files: Mapping[str, bytes], limits: Limits, preload: Preload) -> Worker:
     if limits.confine and (reason := why_cannot_confine()):
         raise MachineFault(REFUSAL.format(reason))
     if fault := _full_disk(sum(map(len, files.values()))):
         raise fault
-    server = None if why_cannot_confine(files=False) else _fork_server(imports)
+    server = None if why_cannot_confine(files=False) else _fork_server(preload)
     with contextlib.ExitStack() as held:
         if limits.confine and _needs_separate_user(limits):
             from autograder.confinement.users import unused_user

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.confinement.limits import Limits
-from autograder.confinement.workers import start_worker
+from autograder.confinement.workers import Preload, start_worker
 from autograder.grading.finding_notebooks import FoundNotebook, find_notebooks
 from autograder.grading.follow_through import follow_through
 from autograder.grading.scoring import Mark, score
@@ -16,7 +16,7 @@ from rlcourse import cells, extras
 from rlcourse.cells import Notebook
 from rlcourse.checking.catalogue import Entry
 from rlcourse.checking.runner.matching import match
-from rlcourse.checking.runner.notebook_run import Runner
+from rlcourse.checking.runner.notebook_run import Runner, needs_checks
 from rlcourse.checking.runner.repair import as_cells, repair
 from rlcourse.checking.runner.session import CheckCode
 from rlcourse.checking.runner.supervision import MachineFault
@@ -100,11 +100,13 @@ def _grade_notebook(
     _name_exam_answers(found, master, spec.entries(name))
     matched_cells = repair(found.matched_cells, master["cells"])
     notebook = as_cells(matched_cells, master["cells"], spec.tests[name])
+    entries = spec.entries(name)
+    preload = Preload(spec.imports, tuple(spec.modules.items()) if needs_checks(entries) else ())
     runner = Runner(
         master,
-        spec.entries(name),
+        entries,
         CheckCode(spec.modules),
-        lambda: start_worker(files, limits, spec.imports),
+        lambda: start_worker(files, limits, preload),
         limits.cell_seconds,
         spec.known_right,
     )

@@ -107,7 +107,7 @@ def is_wrong(exercise: Exercise, suite: Suite, index: int, outcome: Outcome) -> 
 
 
 def _digest(name: str, outcomes: list[Outcome]) -> bytes:
-    """Version 2 of `marshal` is quick, and writes equal data alike. It tells 1 from 1.0 and True."""
+    """Version 2 of `marshal` is quick, writes equal data alike, and tells 1 from 1.0 and True."""
     judged = [outcome | {"printed": ""} for outcome in outcomes]
     return hashlib.sha256(marshal.dumps((name, judged), 2)).digest()
 

@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from binascii import a2b_base64, b2a_base64
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -47,8 +48,12 @@ def _name_of(dtype: np.dtype) -> str:
     return dtype.name  # which NumPy is slow to work out
 
 
-def encode(value: Any) -> Any:
-    """Turn a value into what `json` can write. A value past the limits becomes Opaque."""
+def encode(value: Any, packed: bool = False) -> Any:
+    """Turn a value into what `json` can write. A value past the limits becomes Opaque.
+
+    With `packed`, an array of floats is written as its bytes. That is many times quicker than as
+    decimals, but is only for passing between processes, and never for a file.
+    """
     room = MAX_ITEMS
 
     def spend(items: int) -> None:
@@ -92,6 +97,9 @@ def encode(value: Any) -> Any:
                 return each(value.tolist(), depth)
             if value.dtype == np.longdouble:  # Python has no such number, and Windows no such type
                 value = value.astype(float)
+            if packed and value.dtype.kind == "f":
+                content = b2a_base64(np.asarray(value).tobytes(), newline=False).decode()
+                return {"packed": [value.dtype.str, list(value.shape), content]}
             flat = np.asarray(value).ravel().tolist()
             return {"array": [_name_of(value.dtype), list(value.shape), flat]}
         if isinstance(value, Real):
@@ -130,6 +138,11 @@ def decode(data: Any) -> Any:
             if np.dtype(dtype).kind not in "biuf":
                 raise ValueError(f"{dtype} is not a numeric type")
             return np.array(flat, dtype=dtype).reshape(shape)
+        case "packed":
+            dtype, shape, text = content
+            if np.dtype(dtype).kind != "f":
+                raise ValueError(f"{dtype} is not a type of float")
+            return np.frombuffer(bytearray(a2b_base64(text)), dtype).reshape(shape)
         case "tuple":
             return tuple(decode(content))
         case "transition":

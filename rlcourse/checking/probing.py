@@ -68,8 +68,13 @@ def code_facts(answer: Any) -> Report:
     }
 
 
-def probe_each(exercise: Exercise, answer: Any, cases: Iterable[Any]) -> Iterator[Outcome]:
-    """Yield each case's outcome as it comes. It stops at the first that runs out of time."""
+def probe_each(
+    exercise: Exercise, answer: Any, cases: Iterable[Any], packed: bool = False
+) -> Iterator[Outcome]:
+    """Yield each case's outcome as it comes. It stops at the first that runs out of time.
+
+    `packed` says how values are encoded: see `plain.encode`.
+    """
     inversions = habits.inversions_in(answer)
     with _quietly(), Timekeeper() as timekeeper:
         for case in cases:
@@ -78,7 +83,7 @@ def probe_each(exercise: Exercise, answer: Any, cases: Iterable[Any]) -> Iterato
                 shortcuts.solvers_withheld(exercise.withhold_truth),
                 habits.noting_inverted_bools(inversions) as lines,
             ):
-                outcome = _probe(exercise, answer, case, timekeeper)
+                outcome = _probe(exercise, answer, case, timekeeper, packed)
             yield outcome | ({"inverts_a_bool": lines} if lines else {})
             if "overrun" in outcome:
                 break
@@ -95,7 +100,9 @@ def probe_openly(exercise: Exercise, answer: Any, arguments: dict[str, Any]) -> 
         return exercise.probe(answer, **arguments)
 
 
-def _probe(exercise: Exercise, answer: Any, encoded: Any, timekeeper: Timekeeper) -> Outcome:
+def _probe(
+    exercise: Exercise, answer: Any, encoded: Any, timekeeper: Timekeeper, packed: bool
+) -> Outcome:
     case = plain.decode(encoded)
     arguments = exercise.arguments(case)
     printed = Printed()
@@ -103,7 +110,7 @@ def _probe(exercise: Exercise, answer: Any, encoded: Any, timekeeper: Timekeeper
     try:
         with redirect_stdout(printed), redirect_stderr(printed):  # type: ignore[type-var]
             value = timekeeper.run(
-                lambda: plain.encode(exercise.probe(answer, **arguments)), exercise.seconds
+                lambda: plain.encode(exercise.probe(answer, **arguments), packed), exercise.seconds
             )
         changed = [
             name

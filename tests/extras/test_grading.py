@@ -128,7 +128,7 @@ for name, attempt in dict(
     def test_torch_is_loaded_before_the_fork_and_only_where_it_is_needed(self, course, tmp_path):
         plain = tiny.tiny_course(tmp_path / "plain")
         for one, expected in ((course, True), (plain, False)):
-            server = workers._fork_server(release(one, NAME).imports)
+            server = workers._fork_server(workers.Preload(release(one, NAME).imports))
             mapped = psutil.Process(server.process.pid).memory_maps()
             assert any("libtorch" in region.path for region in mapped) == expected
             assert list(server.folder.iterdir()) == []

@@ -20,14 +20,14 @@ pytestmark = [needs_root, pytest.mark.xdist_group("separate users")]
 TWO_WORKERS = """
 import json, sys
 from autograder.confinement.limits import Limits
-from autograder.confinement.workers import start_worker
+from autograder.confinement.workers import Preload, start_worker
 
 def evaluate(worker, code):
     worker.ask({"cell": code, "seconds": 30}, 30)
     return worker.ask({"name": "found", "want": "value"}, 30)["value"]
 
 limits = Limits(secrets=(sys.argv[1],))
-first, second = (start_worker({"mine.txt": b"work"}, limits, ()) for _ in range(2))
+first, second = (start_worker({"mine.txt": b"work"}, limits, Preload()) for _ in range(2))
 theirs = evaluate(first, "import os; found = repr((os.getcwd(), os.getpid(), os.getuid()))")
 print(evaluate(second, f"folder, pid, user = {theirs}\\n{sys.argv[2]}"))
 try:

@@ -43,7 +43,8 @@ class Attempt:
             return None
         outcomes = self.verdict.report["outcomes"][: self.verdict.suite.n_visible]
         seen = [
-            outcome.get("error") or formatting.show(outcome.get("value")) for outcome in outcomes
+            outcome.get("error") or formatting.show(plain.encode(_decoded(outcome.get("value"))))
+            for outcome in outcomes
         ]
         return hashlib.sha256(repr(seen).encode(errors="replace")).hexdigest()[:12]
 

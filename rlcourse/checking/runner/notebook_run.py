@@ -64,8 +64,7 @@ class Runner:
         return run
 
     def session(self) -> Session:
-        """The modules of an exam hold its key, and no worker needs them."""
-        session = Session(self.start_worker, self.checks if self._has_code_to_probe() else None)
+        session = Session(self.start_worker, self.checks if needs_checks(self.entries) else None)
         if extras.needs_torch(self.blank["cells"]):
             session.load_torch()
         return session
@@ -104,8 +103,10 @@ class Runner:
                 raise MachineFault(f"The lesson's own code fails here, at {cause}")
         return runner, attempts
 
-    def _has_code_to_probe(self) -> bool:
-        return any(isinstance(entry.definition, Exercise) for entry in self.entries.values())
+
+def needs_checks(entries: Mapping[str, Entry]) -> bool:
+    """Whether a worker has code to probe. If not, it gets no checks: an exam's hold its key."""
+    return any(isinstance(entry.definition, Exercise) for entry in entries.values())
 
 
 def _checked_by(cell: Cell) -> str:

@@ -54,7 +54,8 @@ class Kernel:
     def _probe(self, request: Message) -> Iterator[Message]:
         exercise, cases = self._exercises[request["exercise"]], request["cases"]
         with self._using(self._passed if request["helpers_as_passed"] else {}):
-            outcomes = probing.probe_each(exercise, self._variables.get(request["name"]), cases)
+            answer = self._variables.get(request["name"])
+            outcomes = probing.probe_each(exercise, answer, cases, packed=True)
             for count, outcome in enumerate(outcomes, 1):
                 yield outcome | {"more": count < len(cases) and "overrun" not in outcome}
 
