@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rlcourse.checking.notebook_api import check, ready
+    from rlcourse.commands.in_notebook.calls import blank_copy, export, new_exam, progress, submit
     from rlcourse.mdp import MDP, Transition
 
 __all__ = ["MDP", "Transition", "check", "ready"]
+__all__ += ["blank_copy", "export", "new_exam", "progress", "submit"]
 
 _HOMES = {
     "MDP": "mdp",
     "Transition": "mdp",
     "check": "checking.notebook_api",
     "ready": "checking.notebook_api",
-}
+} | dict.fromkeys(
+    ["blank_copy", "export", "new_exam", "progress", "submit"], "commands.in_notebook.calls"
+)
 _MODULES = {"data", "envs", "experiments", "extras", "nn", "plots", "truth", "widgets"}
 
 

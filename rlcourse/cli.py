@@ -33,6 +33,18 @@ def lab(arguments: tuple[str, ...]) -> None:
 
 
 @main.command()
+@click.argument("lesson")
+def blank(lesson: str) -> None:
+    """Write a blank copy of a lesson, given by its number or name, and print its path.
+
+    Your own notebook stays as it is.
+    """
+    from rlcourse.commands.workspace import copy_blank
+
+    click.echo(copy_blank(lesson, Path.cwd()))
+
+
+@main.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def check(paths: tuple[Path, ...], as_json: bool) -> None:
@@ -59,23 +71,14 @@ def submit(path: Path, collaborators: str | None) -> None:
     from rlcourse.commands.saved_work import SavedWork
 
     work = SavedWork.read(path)
-    found, problems = progress.check_all([work] if work.lesson else [])
-    report = progress.describe(found)
-    if not found:
-        report = progress.describe_rest(work.unwritten(), progress.file_notes(work))
-    for line in [*problems, *report]:  # nothing here stops a hand-in
+    for line in progress.report_on(work):  # nothing here stops a hand-in
         click.echo(line)
     if collaborators is None:
-        question = "\nWho did you discuss this with? Separate names by commas, or press Enter for"
-        known = ", ".join(handing_in.known_collaborators(work))
-        collaborators = click.prompt(question, default=known or "none")
-    collaborators = " ".join(str(collaborators).split()) or "none"
-    target = handing_in.write_upload(work, collaborators)
-    click.echo(f"\nCollaborators: {collaborators}")
-    if work.needs.files:
-        click.echo(f"Packed with the notebook: {', '.join(work.needs.files)}")
-    if warning := handing_in.saving_warning(work):
-        click.echo(warning)
+        known = handing_in.suggested_collaborators(work)
+        collaborators = click.prompt(f"\n{handing_in.QUESTION}", default=known)
+    target, receipt = handing_in.hand_in(work, str(collaborators))
+    for line in receipt:
+        click.echo(line)
     click.echo(f"Upload this file: {target.resolve()}")
 
 

@@ -7,11 +7,11 @@ from autograder.course.folder import Course
 from autograder.errors import Problem
 from autograder.grading.submission import Files
 from autograder.packaging import archives
-from autograder.packaging.start_page import START_PAGE, start_page
+from autograder.packaging.start_page import start_page
 from autograder.releasing.handouts import Handout, read_handout
 from autograder.releasing.release import current_spec
 from rlcourse import extras
-from rlcourse.commands.workspace import NOTEBOOKS
+from rlcourse.commands.workspace import NOTEBOOKS, START_PAGE
 from rlcourse.exams.notebook import DRILL
 
 README = """{title}

@@ -6,9 +6,8 @@ from collections.abc import Collection
 from urllib.parse import quote
 
 from autograder.course.masters import read_notebook
-from rlcourse.commands.workspace import NOTEBOOKS
+from rlcourse.commands.workspace import NOTEBOOKS, START_PAGE
 
-START_PAGE = "START_HERE.ipynb"
 _LINK = re.compile(r"\]\(([^():#]+)\)")  # to a file, not to the web or a heading
 # `rlcourse lab` replaces no file, so a student keeps the page of their first bundle.
 LATER = "Notebooks that are handed out later appear in the file list on the left."

@@ -14,10 +14,25 @@ from rlcourse.commands.needed_files import UPLOAD_FOLDER
 from rlcourse.commands.saved_work import SavedWork
 
 JUST_SAVED_SECONDS = 30
+QUESTION = "Who did you discuss this with? Separate names by commas, or press Enter for"
+
+
+def hand_in(work: SavedWork, collaborators: str) -> tuple[Path, list[str]]:
+    """Write the file to upload. Return it, and what the student should know of it."""
+    collaborators = " ".join(collaborators.split()) or "none"
+    target = write_upload(work, collaborators)
+    receipt = [f"\nCollaborators: {collaborators}"]
+    if work.needs.files:
+        receipt.append(f"Packed with the notebook: {', '.join(work.needs.files)}")
+    if warning := saving_warning(work):
+        receipt.append(warning)
+    return target, receipt
 
 
 def saving_warning(work: SavedWork) -> str:
     """Only the editor knows of unsaved changes, so warn unless the file was saved just now."""
+    if work.saved_at is None:
+        return ""
     with suppress(OSError):
         if work.path.stat().st_mtime != work.saved_at:
             return f"Warning: {work.path} was saved during the check. Submit again to include that."
@@ -30,7 +45,7 @@ def saving_warning(work: SavedWork) -> str:
     )
 
 
-def known_collaborators(work: SavedWork) -> list[str]:
+def suggested_collaborators(work: SavedWork) -> str:
     """Those of the last `submit`, and any that the notebook itself names."""
     notebooks = [work.notebook]
     copy, archive = _targets(work)
@@ -39,7 +54,7 @@ def known_collaborators(work: SavedWork) -> list[str]:
     with suppress(OSError, KeyError, zipfile.BadZipFile, cells.Unreadable):
         notebooks.insert(0, cells.read_notebook(zipfile.Path(archive, copy.name).read_bytes()))
     declared = (name for notebook in notebooks for name in cells.collaborators(notebook) or ())
-    return list(dict.fromkeys(declared))
+    return ", ".join(dict.fromkeys(declared)) or "none"
 
 
 def write_upload(work: SavedWork, collaborators: str) -> Path:

@@ -9,10 +9,11 @@ from typing import Any
 import click
 from jupyterlab.labapp import LabApp
 
-from rlcourse.commands.workspace import copy_missing
+from rlcourse.commands.start_page import FilesWithProgress
+from rlcourse.commands.workspace import START_PAGE, copy_missing
 
 DEFAULT_FOLDER = "~/rlcourse-work"
-START_PAGE = "START_HERE.ipynb"
+OPEN_FOLDER = "RLCOURSE_FOLDER"  # set in the terminals and kernels of the JupyterLab that we start
 
 
 def open_lab(arguments: Sequence[str]) -> None:
@@ -23,6 +24,9 @@ def open_lab(arguments: Sequence[str]) -> None:
     except OSError as error:
         raise click.ClickException(f"Cannot put the notebooks in {folder}: {error}") from None
     click.echo(f"Your work is in {folder}" + (f" ({len(copied)} new files)" if copied else ""))
+    if os.environ.get(OPEN_FOLDER) == str(folder):
+        click.echo("JupyterLab has it open already. For a blank lesson, try: rlcourse blank 2")
+        return
     click.echo("Leave this window open while you work. To stop, press Ctrl+C twice.")
 
     if is_new and START_PAGE in copied and not any("default_url" in option for option in options):
@@ -30,6 +34,11 @@ def open_lab(arguments: Sequence[str]) -> None:
     # JupyterLab's terminals then open here and find `rlcourse`, with no environment activated.
     os.chdir(folder)
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.environ[OPEN_FOLDER] = str(folder)
+    if os.name != "nt":  # left to itself, it may start a login shell, which resets PATH
+        shell = os.environ.get("SHELL") or "sh"
+        LabApp.serverapp_config["terminado_settings"] = {"shell_command": [shell]}
+    LabApp.serverapp_config["contents_manager_class"] = FilesWithProgress
     LabApp.serverapp_config["tornado_settings"] = {"page_config_hook": _without_nbgrader}
     LabApp.launch_instance([str(folder), "--allow-root", *options])
 
@@ -51,7 +60,8 @@ def _folder_and_options(arguments: Sequence[str]) -> tuple[Path, list[str]]:
         awaits_value = word.startswith("-") and not is_complete
     if len(folders) > 1:
         raise click.UsageError("Name one folder. If its name has spaces, put it in quotes.")
-    folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().resolve()
+    usual = os.environ.get(OPEN_FOLDER) or DEFAULT_FOLDER
+    folder = Path(folders[0] if folders else usual).expanduser().resolve()
     if folder.suffix == ".ipynb":
         raise click.UsageError("Name a folder, or none, and open the notebook in JupyterLab.")
     return folder, options

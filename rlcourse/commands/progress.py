@@ -10,6 +10,7 @@ from rlcourse.checking import formatting
 from rlcourse.checking.concepts import Concept
 from rlcourse.checking.result import FAILED, NOT_ATTEMPTED, PASSED
 from rlcourse.checking.runner.notebook_run import Run
+from rlcourse.commands import remembered
 from rlcourse.commands.needed_files import imports_of
 from rlcourse.commands.packages import not_in_the_course
 from rlcourse.commands.running import for_each, read_lessons, run_cells
@@ -28,10 +29,17 @@ def check_paths(paths: Sequence[Path]) -> tuple[list[Progress], list[str]]:
 
 
 def check_all(lessons: Sequence[SavedWork]) -> tuple[list[Progress], list[str]]:
-    return for_each(_check, lessons)
+    return for_each(check_one, lessons)
 
 
-def _check(work: SavedWork) -> Progress:
+def report_on(work: SavedWork) -> list[str]:
+    """Check any notebook. One that is no lesson, such as the project, has only written answers."""
+    found, problems = check_all([work] if work.lesson else [])
+    report = describe(found) if found else describe_rest(work.unwritten(), file_notes(work))
+    return [*problems, *report]
+
+
+def check_one(work: SavedWork) -> Progress:
     run = run_cells(work, work.cells_to_run())
     to_install = [extras.how_to_install("It")] if extras.lacks_torch(work.blank["cells"]) else []
     exercises = [
@@ -46,12 +54,14 @@ def _check(work: SavedWork) -> Progress:
         }
         for name, result in run.results.items()
     ]
-    return {
+    found = {
         "notebook": str(work.path),
         "exercises": exercises,
         "unwritten": work.unwritten(),
         "notes": [*to_install, *_unknown_answers(work), *_failed_lines(run), *file_notes(work)],
     }
+    remembered.store(work, found)
+    return found
 
 
 def _unknown_answers(work: SavedWork) -> list[str]:

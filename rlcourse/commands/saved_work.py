@@ -22,13 +22,15 @@ _WRITTEN_STUB: Cell = {"cell_type": "markdown", "source": "YOUR ANSWER HERE", "m
 class SavedWork:
     path: Path
     notebook: Notebook
-    saved_at: float
+    size: int
+    saved_at: float | None  # None if it came straight from the editor, and is in no file
     read_at: float
 
     @classmethod
     def read(cls, path: Path) -> Self:
         notebook = recognising.read(path)
-        return cls(path, notebook, path.stat().st_mtime, time.time())
+        file = path.stat()
+        return cls(path, notebook, file.st_size, file.st_mtime, time.time())
 
     @cached_property
     def lesson(self) -> str | None:
@@ -41,7 +43,7 @@ class SavedWork:
 
     @cached_property
     def needs(self) -> Needs:
-        room = cells.MAX_BYTES - self.path.stat().st_size
+        room = cells.MAX_BYTES - self.size
         return needs_of(self.notebook, self.path.parent.resolve(), room)
 
     @cached_property
@@ -85,14 +87,14 @@ class SavedWork:
         return as_cells(self.matched_cells, self.blank["cells"], {})
 
     def is_untouched(self) -> bool:
-        """Whether all its code is as it was handed out."""
-        handed_out = {"", *(cell["source"].strip() for cell in self.blank["cells"])}
+        """Whether all its code and answers are as they were handed out. This loads no checks."""
+        handed_out = {"", *(cell["source"].strip() for cell in self.installed_blank["cells"])}
         return all(
             cell["source"].strip() in handed_out
             or cells.is_unedited(cell)
             or cell.get("id") == course_checks.CELL_ID
             for cell in self.notebook["cells"]
-            if cell["cell_type"] == "code" or cells.grade_id(cell) in self.entries
+            if cell["cell_type"] == "code" or cells.is_answer(cell)
         )
 
     def unwritten(self) -> list[str]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from rlcourse import on_screen
 from rlcourse.checking.result import FAILED, NOT_ATTEMPTED, Result
 from rlcourse.checking.validating import fail_under_nbgrader
-from rlcourse.exams import collecting, layout, on_screen, writing
+from rlcourse.exams import collecting, layout, writing
 from rlcourse.exams.answer_sheet import SHEET, reading_card
 from rlcourse.exams.collecting import Work
 from rlcourse.exams.forms import WRITTEN, Form

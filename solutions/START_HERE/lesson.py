@@ -7,11 +7,31 @@
 # - **Read, predict, run.** Run each cell with Shift+Enter. When a lesson asks for a prediction, write one down before you read on.
 # - **Write, then check.** After each exercise, a check tries your code on small cases. If it fails, it shows you one, and often names the mistake.
 # - **Stuck?** Work that case by hand, then open the hints one at a time. Experiments run on your own code, so they wait until it passes.
-# - **Make it yours.** Many lessons end with an open challenge, and `rlcourse export` turns your answers into a library for tasks of your own.
-# - **Keep track.** In a terminal (File → New → Terminal), `rlcourse check .` shows your progress, and `rlcourse submit NOTEBOOK` prepares work
-#   for handing in. These notebooks are your own copies. For a blank one, rename yours and run `rlcourse lab` again.
+# - **Make it yours.** Many lessons end with an open challenge, and your answers can become a library for tasks of your own.
 #
-# **Begin with [lesson 0](00_background.ipynb).** Take lessons 0 to 8 in order. Lesson 14, on debugging, is best taken next. Each other lesson says which it needs.
+# Take lessons 0 to 8 in order, from [lesson 0](00_background.ipynb). Lesson 14, on debugging, is best taken next. Each other lesson says which it needs.
+#
+# ## Your progress
+#
+# `rlcourse lab` fills this in whenever you open the page. Run the cell to bring it up to date.
+
+# %%
+import rlcourse
+
+rlcourse.progress(".")
+
+# %% [markdown]
+# ## Checking and handing in
+#
+# You need no terminal. In a new cell of any notebook, write `import rlcourse`, and below it one of these. They work in Colab too.
+#
+# | Call | Does |
+# |---|---|
+# | `rlcourse.progress()` | Checks the whole of that notebook, as the grader will |
+# | `rlcourse.submit()` | Checks it, asks who you worked with, and gives you the file to upload |
+# | `rlcourse.blank_copy(2)` | Makes a blank copy of lesson 2, and leaves yours as it is |
+# | `rlcourse.new_exam()` | Writes a new practice midterm |
+# | `rlcourse.export()` | Turns your passing answers into a library, `my_rl` |
 #
 # ## The course
 #
@@ -28,7 +48,7 @@
 # | [8. Policy search](08_policy_search.ipynb) | Improve a policy directly, from REINFORCE to PPO | 3 hours |
 # | [Practice midterm 1](practice_midterm_1.ipynb) | Answer questions on lessons 0 to 8 by hand, then see worked solutions | 80 minutes |
 # | [Practice midterm 2](practice_midterm_2.ipynb) | Reread what you missed, and sit a second paper | 80 minutes |
-# | [Practice midterm 3](practice_midterm_3.ipynb) | Sit a third against the clock. `rlcourse exam` writes as many more as you like | 80 minutes |
+# | [Practice midterm 3](practice_midterm_3.ipynb) | Sit a third against the clock. `rlcourse.new_exam()` writes as many more as you like | 80 minutes |
 # | [Practice drill](practice_drill.ipynb) | Answer one question at a time, and come back to your weak topics | 10 minutes a question |
 # | [9. Old data](09_old_data.ipynb) | Judge and improve a policy from records alone | 3 hours |
 # | [10. Exploration](10_exploration.ipynb) | Learn from few samples, by optimism and posterior sampling | 3 hours |

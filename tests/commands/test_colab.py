@@ -157,3 +157,28 @@ def test_the_other_notebooks_run(runtime):
         assert notebook["cells"][0]["id"] == setup_cell.CELL_ID
         for cell in code_cells(notebook):
             runtime.must(cell["source"])
+
+
+def test_a_student_checks_hands_in_exports_and_gets_an_exam(runtime):
+    downloads = runtime.browser / "downloads"
+    assert "Colab did not send" in runtime.run("import rlcourse; rlcourse.submit()").error
+    blank = opened(ROOT / "notebooks" / f"{NAME}.ipynb")
+    runtime.open(blank)
+    assert "0 of 12 checks pass" in runtime.must("rlcourse.progress()").printed
+
+    solved = fill_in(blank, model_answers(LESSONS[NAME].master))
+    calls = "import rlcourse; rlcourse.submit(collaborators='Ada'); rlcourse.export()"
+    solved["cells"].append({"cell_type": "code", "source": calls, "metadata": {}})
+    runtime.open(solved)
+    printed = runtime.must(calls).printed
+    assert "12 of 12 checks pass" in printed and "Warning" not in printed and "note" not in printed
+    handed_in = cells.read_notebook((downloads / f"{NAME}.ipynb").read_bytes())
+    assert cells.collaborators(handed_in) == ["Ada"] and handed_in["cells"][-1]["source"] == calls
+    assert b"def value_iteration" in zipfile.ZipFile(downloads / "my_rl.zip").read(
+        "my_rl/planning.py"
+    )
+
+    runtime.must("rlcourse.new_exam('planning', seed=1); rlcourse.blank_copy(1)")
+    assert (downloads / "01_mdps.ipynb").exists()
+    (exam,) = downloads.glob("practice_exam_1*")
+    assert opened(exam)["cells"][0]["source"] == SET_UP

@@ -4,13 +4,12 @@ import re
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect
 
 from rlcourse.cli import main
-from tests.support.browser import BIN, chromium, jupyter_server
+from rlcourse.commands.launching import OPEN_FOLDER
 from tests.support.lessons import LESSONS, ROOT
 
-(PAGE,) = [cell["source"] for cell in LESSONS["START_HERE"].student["cells"]]
+PAGE = "\n".join(cell["source"] for cell in LESSONS["START_HERE"].student["cells"])
 LINKS = set(re.findall(r"\]\((.*?)\)", PAGE))
 TEXTS = {
     int(name[:2]): "\n".join(cell["source"] for cell in lesson.student["cells"])
@@ -44,6 +43,42 @@ def test_times_are_those_that_the_lessons_give():
         assert f"About {words[hours]} hours" in TEXTS[int(number)], number
 
 
+def hours(text):
+    return float(text.replace("½", ".5"))
+
+
+def needed_by(number):
+    """The lessons that a lesson's opening says it needs. Lessons 0 to 8 are taken in order."""
+    opening = LESSONS[next(n for n in LESSONS if n.startswith(f"{number:02}"))].student["cells"][0]
+    last_lines = " ".join(opening["source"].split("\n\n")[-2:])
+    needed = set(range(number)) if number <= 8 else set()
+    for first, word, last in re.findall(r"lessons? (\d+)(?: (and|to) (\d+))?", last_lines):
+        needed |= {int(first), int(last or first)}
+        needed |= set(range(int(first), int(last))) if word == "to" else set()
+    return needed
+
+
+@pytest.mark.parametrize(("column", "weeks", "last_lesson"), [(0, 10, 14), (2, 15, 19)])
+def test_a_path_through_a_term_keeps_to_prerequisites_and_hours(column, weeks, last_lesson):
+    lengths = dict(re.findall(r"^\| \[(\d+)\..* (\S+) hours \|$", PAGE, re.M))
+    manual = (ROOT / "docs" / "instructor.md").read_text("utf-8")
+    rows = [row.split("|")[column:] for row in re.findall(r"^\| \d+ \|(.*)", manual, re.M)]
+    rows = [(work.lower(), total) for work, total, *_ in rows if work.strip()]
+    taken, on_project = [], 0
+    for work, total in rows:
+        lessons = re.findall(r"\d+", "".join(re.findall(r"lessons? ([\d, ]+)", work)))
+        for number in map(int, lessons):
+            assert needed_by(number) <= set(taken), number
+            taken.append(number)
+        project = sum(map(int, re.findall(r"project, (\d+)", work)))
+        midterms = 3 * 80 / 60 * ("three practice midterms" in work)
+        assert not (project or midterms) or set(range(9)) <= set(taken)
+        assert sum(hours(lengths[n]) for n in lessons) + project + midterms == hours(total), work
+        on_project += project
+    assert needed_by(19) == {8, 13, 18}  # the search works
+    assert (len(rows), sorted(taken), on_project) == (weeks, list(range(last_lesson + 1)), 25)
+
+
 def test_notation_is_that_of_the_lesson_named():
     rows = re.findall(r"^\| (\$.*?) \| .* \|(.*)\| (\d+) \|$", PAGE, re.M)
     assert len(rows) > 20
@@ -58,20 +93,7 @@ def test_lab_opens_it_only_in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")  # these two are put back afterwards
     monkeypatch.chdir(tmp_path)
     for folder, *options in (["a"], ["a"], ["b", "--LabApp.default_url=/doc"]):
+        monkeypatch.setenv(OPEN_FOLDER, "")
         assert CliRunner().invoke(main, ["lab", str(tmp_path / folder), *options]).exit_code == 0
     assert ["START_HERE.ipynb" in " ".join(launch) for launch in launches] == [True, False, False]
     assert launches[0][0] == str((tmp_path / "a").resolve())
-
-
-@pytest.mark.slow
-def test_a_new_student_lands_on_it_and_follows_a_link(tmp_path):
-    lab = [BIN / "rlcourse", "lab", tmp_path / "my work"]
-    with jupyter_server(lab, tmp_path) as address, chromium(1300, 2600) as page:
-        page.goto(address(""))
-        expect(page.get_by_role("heading", name="Start here")).to_be_visible(timeout=60_000)
-        expect(page.locator("mjx-container").first).to_be_attached(timeout=60_000)
-        page.screenshot(path=tmp_path / "start.png")
-        page.get_by_role("link", name="Final project").click()
-        expect(page.get_by_role("heading", name="a problem of your own")).to_be_visible(
-            timeout=60_000
-        )

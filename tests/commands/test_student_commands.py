@@ -16,6 +16,7 @@ from rlcourse import cells
 from rlcourse.checking.runner.supervision import MachineFault
 from rlcourse.cli import main
 from rlcourse.commands import running
+from rlcourse.commands.launching import OPEN_FOLDER
 from rlcourse.commands.recognising import lesson_of
 from rlcourse.commands.workspace import copy_missing
 from tests.support.awkward import HEAD, LESSON, NAME, RIGHT, WRONG, code, stripped, text
@@ -98,6 +99,7 @@ def launches(monkeypatch, tmp_path):
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", found.append)
     monkeypatch.setenv("PATH", os.defpath)
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv(OPEN_FOLDER, "")
     monkeypatch.chdir(tmp_path)
     return found
 

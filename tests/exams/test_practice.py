@@ -212,7 +212,7 @@ def test_links_lead_to_the_lessons_or_give_way_to_their_names(
     exams.mkdir(parents=True)
     copy_missing(lessons)
     monkeypatch.chdir(exams)
-    opening = nbformat.read(write_exam(exams, 1, ()), 4).cells[0].source
+    opening = nbformat.read(write_exam(exams, 1, ()), 4).cells[1].source
     page = answered_exam("deadline_plan")[0].mark({}, finished=True)._repr_html_()
     if way is None:
         assert "](" not in opening and "href" not in page and "(in 02_planning.ipynb)" in page

@@ -19,7 +19,7 @@ DECLARED = {f"{module}.{name}" for module in MODULES for name in import_module(m
 FILES = {"__init__.py", "cases.py", "probes.py", "judges.py", "wrong_rules.py"}
 FOR_NOTEBOOKS = """MDP Transition check continuous ready extras self_play transformer
 boards challenges data deep_q envs experiments mdp nn plots project rollouts spaces truth widgets
-live"""
+live progress"""
 each_lesson = pytest.mark.parametrize("lesson", sorted(set(catalogue.index().values())))
 
 
@@ -67,7 +67,7 @@ def test_a_lesson_has_the_usual_files_and_uses_only_declared_names(lesson):
 def test_a_notebook_uses_only_the_students_library(lesson):
     skip_unless_it_runs(lesson)  # this imports what the notebook does
     code = "\n".join(cell["source"] for cell in lesson.written if cell["cell_type"] == "code")
-    for name in names_used(code):
+    for name in names_used(code) - {"rlcourse"}:
         assert name.split(".")[1] in FOR_NOTEBOOKS.split() and "._" not in name, name
 
 

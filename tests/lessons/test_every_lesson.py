@@ -1,10 +1,8 @@
-"""What every lesson must be, and that it runs both blank and solved."""
+"""What every lesson must be, and that it runs solved. test_colab.py has the real kernels."""
 
-import copy
 import re
 
 import pytest
-from nbclient import NotebookClient
 
 from autograder import checkout
 from rlcourse import cells
@@ -37,26 +35,6 @@ def test_has_the_parts_of_a_lesson(lesson):
         assert 2 <= section.count("<summary>Hint") <= 3, name
 
 
-def cards(notebook, folder):
-    """Run a notebook from top to bottom, and return the status of each card that it shows."""
-    ran = NotebookClient(copy.deepcopy(notebook), timeout=600).execute(cwd=str(folder))
-    shown = [output for cell in ran.cells for output in cell.get("outputs", ())]
-    assert [output.text for output in shown if output.get("name") == "stderr"] == []
-    return {
-        cell.id: re.findall(r'data-status="([^"]*)"', str([o.get("data") for o in cell.outputs]))
-        for cell in ran.cells
-        if cells.is_check(cell) or "ready(" in cell.source and cell.cell_type == "code"
-    }
-
-
-@pytest.mark.slow
-@each_lesson
-def test_blank_notebook_runs_and_every_demo_waits(lesson, tmp_path):
-    skip_unless_it_runs(lesson)
-    for cell_id, statuses in cards(lesson.student, tmp_path).items():
-        assert statuses and set(statuses) == {"not attempted"}, cell_id
-
-
 @pytest.mark.slow
 @each_lesson
 def test_solved_lesson_runs_with_no_warning_and_every_check_passes(lesson):
@@ -66,10 +44,3 @@ def test_solved_lesson_runs_with_no_warning_and_every_check_passes(lesson):
     for cell in lesson.master["cells"]:
         if cells.is_check(cell) or "ready(" in cell.source and cell.cell_type == "code":
             assert run.cards[cell.id] == ["passed"] * cells.is_check(cell), cell.id
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["01_mdps", "14_debugging"])
-def test_solved_notebook_runs_in_a_real_kernel(name, tmp_path):
-    for cell_id, statuses in cards(LESSONS[name].master, tmp_path).items():
-        assert statuses == (["passed"] if cell_id.startswith("check_") else []), cell_id

@@ -1,7 +1,8 @@
 """Export each lesson of a folder, and say what went into the package and what did not."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,15 +47,17 @@ class Module:
         return render(docstring, self.pieces, selection, self.needs)
 
 
-def export(folder: Path) -> tuple[list[str], list[str]]:
+def export(folder: Path, in_editor: Sequence[SavedWork] = ()) -> tuple[list[str], list[str]]:
     """Write the package in `folder`. Return the report, and what went wrong with any file.
 
-    The notebooks are those of `folder`, or of the current folder if it has none.
+    The notebooks are those of `folder`, or of the current folder if it has none, and any that
+    are `in_editor` and in no file.
     """
     folder = folder.resolve().parent if folder.resolve().name == EXPORTED_PACKAGE else folder
     home = folder if running.notebooks_in(folder) else Path.cwd()
-    lessons, problems = running.read_lessons([home])
-    modules, faults = running.for_each(_extract, lessons)
+    has_no_files = in_editor and not running.notebooks_in(home)
+    lessons, problems = running.read_lessons([] if has_no_files else [home])
+    modules, faults = running.for_each(_extract, [*lessons, *in_editor])
     by_name: dict[str, list[Module]] = {}
     for module in modules:
         by_name.setdefault(package.module_name(module.work.assignment), []).append(module)
@@ -62,7 +65,7 @@ def export(folder: Path) -> tuple[list[str], list[str]]:
     report: list[str] = []
     not_begun = []
     for name, copies in by_name.items():
-        best = max(copies, key=lambda copy: (len(copy.needs), copy.work.saved_at))
+        best = max(copies, key=lambda copy: (len(copy.needs), copy.work.saved_at or math.inf))
         if not best.needs and set(best.left_out.values()) == {NOT_DONE}:
             not_begun.append(best.work.assignment)
             continue

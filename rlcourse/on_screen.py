@@ -12,7 +12,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlcourse import cells
 from rlcourse.cells import Notebook
@@ -28,16 +28,30 @@ class NotSeen(Exception):
     """The notebook is open in an editor, which did not give us a fresh copy of it."""
 
 
+class Seen(NamedTuple):
+    notebook: Notebook
+    path: Path | None  # Colab's notebook is in the browser, and in no file
+
+
+def is_colab() -> bool:
+    return "google.colab" in sys.modules
+
+
 def notebook() -> Notebook | None:
+    seen = look()
+    return seen.notebook if seen else None
+
+
+def look(patience: float = PATIENCE) -> Seen | None:
     """None if no editor shows it, as when a program runs every cell in turn."""
     from IPython import get_ipython
 
     shell = get_ipython()
-    if "google.colab" in sys.modules:
-        return _from_colab()
+    if is_colab():
+        return Seen(_from_colab(), None)
     request = getattr(shell, "parent_header", None) or {}
     has_a_person = request.get("content", {}).get("allow_stdin")  # who could answer `input`
-    return _as_saved(shell) if has_a_person else None
+    return _as_saved(shell, patience) if has_a_person else None
 
 
 def _from_colab() -> Notebook:
@@ -50,20 +64,20 @@ def _from_colab() -> Notebook:
         raise NotSeen from error
 
 
-def _as_saved(shell: Any) -> Notebook:
+def _as_saved(shell: Any, patience: float) -> Seen:
     from IPython.display import display
 
     token, seen = secrets.token_hex(8), _versions(shell)
     notice = display({"text/html": _SAVE.format(token=token)}, raw=True, display_id=True)
     try:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + patience
         while time.monotonic() < deadline:
             time.sleep(0.05)
             now = _versions(shell)
             for path in (path for path in now if now[path] != seen.get(path)):
                 with suppress(OSError, cells.Unreadable):  # it may be half written
                     if token.encode() in (data := path.read_bytes()):
-                        return cells.read_notebook(data)
+                        return Seen(cells.read_notebook(data), path)
             seen = now
     finally:
         notice.update({"text/html": "", "text/plain": ""}, raw=True)
