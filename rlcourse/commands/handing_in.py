@@ -1,5 +1,6 @@
 """Make the file that is handed in: a copy of the notebook, or a zip with all that it needs."""
 
+import io
 import json
 import zipfile
 from contextlib import suppress
@@ -12,6 +13,7 @@ from rlcourse import cells
 from rlcourse.cells import Notebook
 from rlcourse.commands.needed_files import UPLOAD_FOLDER
 from rlcourse.commands.saved_work import SavedWork
+from rlcourse.commands.writing import write_whole
 
 JUST_SAVED_SECONDS = 30
 QUESTION = "Who did you discuss this with? Separate names by commas, or press Enter for"
@@ -60,22 +62,25 @@ def suggested_collaborators(work: SavedWork) -> str:
 def write_upload(work: SavedWork, collaborators: str) -> Path:
     """Write the one file to upload, in place of any earlier one."""
     copy, archive = _targets(work)
-    text = json.dumps(_with_declaration(work.notebook, collaborators), indent=1)
-    target, outdated = (archive, copy) if work.needs.files else (copy, archive)
-    draft = target.with_name(f".{target.name}.partial")
+    data = json.dumps(_with_declaration(work.notebook, collaborators), indent=1).encode()
+    target, outdated = copy, archive
+    if work.needs.files:
+        target, outdated = archive, copy
+        data = _zipped({copy.name: data} | work.needs.files)
     try:
         target.parent.mkdir(exist_ok=True)
-        if work.needs.files:
-            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as packed:
-                for name, data in ({copy.name: text.encode()} | work.needs.files).items():
-                    packed.writestr(name, data)
-        else:
-            draft.write_text(text, "utf-8")
-        draft.replace(target)
+        write_whole(target, data)
         outdated.unlink(missing_ok=True)
     except OSError as error:
         raise click.ClickException(f"Cannot write {target}: {error.strerror}.") from None
     return target
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def _targets(work: SavedWork) -> tuple[Path, Path]:

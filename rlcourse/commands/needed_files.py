@@ -15,6 +15,7 @@ from rlcourse.checking.runner.names import parse
 
 UPLOAD_FOLDER = "to-upload"
 EXPORTED_PACKAGE = "my_rl"
+NEW_VERSION = ".py.new"  # what `export` writes beside a module that it must keep
 PLACEHOLDER = "KEEP"
 MAX_NAME = 255  # characters; a longer string is no file's name
 _LINK = re.compile(r"""\]\(\s*<([^>\n]+)>|\]\(\s*([^)\s]+)|(?:src|href)=["']([^"'\n]+)""")
@@ -132,7 +133,7 @@ def _read(path: Path, folder: Path, room: int, most_files: int) -> dict[str, byt
         inside = (
             file
             for file in path.rglob("*")
-            if _may_be_handed_in(file, folder) and file.suffix != ".ipynb"
+            if _may_be_handed_in(file, folder) and not file.name.endswith((".ipynb", NEW_VERSION))
         )
         paths = [path, *islice(inside, most_files + 1)]
         files = list(filter(Path.is_file, paths))

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from rlcourse import cells, setup_cell
+from rlcourse.commands.writing import write_whole
 
 START_PAGE = "START_HERE.ipynb"
 _PACKAGE = Path(__file__).parents[1]
@@ -21,10 +22,7 @@ def copy_missing(folder: Path) -> list[str]:
     for source in sorted(NOTEBOOKS.iterdir()):
         target = folder / source.name
         if source.is_file() and not (target.exists() or target.is_symlink()):
-            # A copy that a full disk cut short must not pass for the student's own.
-            partial = target.with_name(f".{target.name}.partial")
-            partial.write_bytes(source.read_bytes())
-            partial.rename(target)
+            write_whole(target, source.read_bytes())
             copied.append(source.name)
     return copied
 
@@ -58,8 +56,7 @@ def _write_new(folder: Path, stem: str, data: bytes) -> Path:
     paths = (folder / f"{name}.ipynb" for name in names)
     path = next(path for path in paths if not (path.exists() or path.is_symlink()))
     try:
-        with path.open("xb") as file:
-            file.write(data)
+        write_whole(path, data)
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
     return path

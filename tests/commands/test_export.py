@@ -159,6 +159,7 @@ def test_module_names(lesson, name):
 
 def test_submit_packs_the_package_with_the_project(tmp_path):
     package.store(tmp_path / "my_rl" / "dqn.py", version("run_dqn"))
+    assert package.store(tmp_path / "my_rl" / "dqn.py", version("other")).path.suffix == ".new"
     done = rlcourse("submit", save(tmp_path, LESSONS["project"].student), "--collaborators", "")
     assert done.exit_code == 0 and "does not install" not in done.output
     packed = zipfile.ZipFile(tmp_path / "to-upload" / "project.zip").namelist()

@@ -1,4 +1,5 @@
 import contextlib
+import errno
 import json
 import os
 import shutil
@@ -19,6 +20,7 @@ from rlcourse.commands import running
 from rlcourse.commands.launching import OPEN_FOLDER
 from rlcourse.commands.recognising import lesson_of
 from rlcourse.commands.workspace import copy_missing
+from rlcourse.commands.writing import write_whole
 from tests.support.awkward import HEAD, LESSON, NAME, RIGHT, WRONG, code, stripped, text
 from tests.support.courses import BIN, answer, run
 from tests.support.lessons import LESSONS
@@ -35,6 +37,18 @@ def test_lab_copies_only_what_is_absent(tmp_path):
     assert "02_planning.ipynb" in copied and "01_mdps.ipynb" not in copied
     assert (tmp_path / "01_mdps.ipynb").read_text() == "my work"
     assert copy_missing(tmp_path) == []
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
+    def fill_the_disk(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (old := tmp_path / "upload.zip").write_text("whole")
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        write_whole(old, b"newer")
+    assert list(tmp_path.iterdir()) == [old] and old.read_text() == "whole"
 
 
 def test_check_reports_a_folder(tmp_path):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from rlcourse import cells
 from rlcourse.checking import formatting
+from rlcourse.commands.needed_files import NEW_VERSION
+from rlcourse.commands.writing import write_whole
 
 DOCSTRING = '"""My own reinforcement learning library, with a module for each lesson."""\n'
 _STAMP = "\n\n# Written by `rlcourse export`, which will not replace this file once you edit it. "
@@ -29,18 +31,18 @@ def store(path: Path, source: str) -> Stored:
     """Write a module. If the old one must stay, write the new text beside it as NAME.py.new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if not (start := path.with_name("__init__.py")).exists():
-        _write_whole(start, DOCSTRING)
-    text, spare = f"{source}{_STAMP}{cells.digest(source)}\n", path.with_suffix(".py.new")
+        write_whole(start, DOCSTRING.encode())
+    text, spare = f"{source}{_STAMP}{cells.digest(source)}\n", path.with_suffix(NEW_VERSION)
     if _read(path).rstrip().endswith(cells.digest(source)):  # the notebook has nothing new
         return Stored(path, "" if _is_unedited(path) else "you have edited it")
     if not (obstacle := _obstacle(path, source)):
-        _write_whole(path, text)
+        write_whole(path, text.encode())
         if spare.exists() and not _obstacle(spare, source):
             spare.unlink()
         return Stored(path)
     if _obstacle(spare, source):
         return Stored(None, obstacle)
-    _write_whole(spare, text)
+    write_whole(spare, text.encode())
     return Stored(spare, obstacle)
 
 
@@ -66,9 +68,3 @@ def _is_unedited(path: Path) -> bool:
 
 def _read(path: Path) -> str:
     return path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
-
-
-def _write_whole(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.partial")
-    draft.write_text(text, "utf-8")
-    draft.replace(path)
