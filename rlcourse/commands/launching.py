@@ -19,7 +19,6 @@ OPEN_FOLDER = "RLCOURSE_FOLDER"  # set in the terminals and kernels of the Jupyt
 def open_lab(arguments: Sequence[str]) -> None:
     folder, options = _folder_and_options(arguments)
     try:
-        is_new = not any(folder.glob("*.ipynb"))
         copied = copy_missing(folder)
     except OSError as error:
         raise click.ClickException(f"Cannot put the notebooks in {folder}: {error}") from None
@@ -29,7 +28,7 @@ def open_lab(arguments: Sequence[str]) -> None:
         return
     click.echo("Leave this window open while you work. To stop, press Ctrl+C twice.")
 
-    if is_new and START_PAGE in copied and not any("default_url" in option for option in options):
+    if (folder / START_PAGE).exists() and not any("default_url" in option for option in options):
         options.insert(0, f"--LabApp.default_url=/lab/tree/{START_PAGE}")
     # JupyterLab's terminals then open here and find `rlcourse`, with no environment activated.
     os.chdir(folder)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from autograder.course.masters import read_notebook
 from autograder.demo import model_answers
 from rlcourse import cells
-from tests.support.browser import BIN, chromium, command, jupyter_server, open_notebook
+from tests.support.browser import BIN, chromium, command, jupyter_server
 from tests.support.lessons import LESSONS
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("start page")]
@@ -25,7 +25,19 @@ def lab(tmp_path_factory):
     redirected = ["sh", "-c", 'exec "$@" > lab.log', "-"]
     start = ["env", *variables, *redirected, BIN / "rlcourse", "lab", home / "my work"]
     with jupyter_server(start, home) as address, chromium(1100, 1000) as page:
+        page.goto(address(""))
         yield SimpleNamespace(page=page, address=address, home=home, folder=home / "my work")
+
+
+def open_file(page, name):
+    page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+    command(page, "docmanager:open", path=name)
+    page.wait_for_function(
+        """name => { const panel = jupyterapp.shell.currentWidget;
+        const isIdle = panel.sessionContext?.kernelDisplayStatus == "idle";
+        return isIdle && panel.context.path == name }""",
+        arg=name,
+    )
 
 
 def run_new_cell(page, source):
@@ -44,7 +56,6 @@ def run_new_cell(page, source):
 
 def test_a_new_student_lands_on_the_start_page_and_is_told_where_to_begin(lab):
     page = lab.page
-    page.goto(lab.address(""))
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
     expect(page.locator(".rlcourse-progress")).to_contain_text("Begin with 00_background.")
     page.screenshot(path=lab.home / "new.png")
@@ -54,7 +65,7 @@ def test_a_new_student_lands_on_the_start_page_and_is_told_where_to_begin(lab):
 
 def test_unsaved_work_is_handed_in_and_the_start_page_then_shows_it(lab):
     page = lab.page
-    open_notebook(page, lab.address, NAME)
+    open_file(page, f"{NAME}.ipynb")
     page.evaluate("jupyterapp.shell.currentWidget.context.rename('my copy.ipynb')")
     answer = model_answers(LESSONS[NAME].master)["discounted_return"]
     page.evaluate(
@@ -76,10 +87,11 @@ def test_unsaved_work_is_handed_in_and_the_start_page_then_shows_it(lab):
 
     cell = run_new_cell(page, "rlcourse.new_exam(seed=7)")
     expect(cell.get_by_role("link", name="practice_exam_7.ipynb")).to_be_visible()
-    command(page, "docmanager:save")
+    command(page, "docmanager:save-all")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
     command(page, "application:close-all")
     stored = (lab.folder / "START_HERE.ipynb").read_bytes()
-    command(page, "docmanager:open", path="START_HERE.ipynb")
+    open_file(page, "START_HERE.ipynb")
     shown = page.locator(".rlcourse-progress")
     expect(shown).to_contain_text("Go on with my copy, at ")
     expect(shown.get_by_role("row").last).to_contain_text("1 of ")
@@ -100,9 +112,7 @@ def test_an_older_start_page_shows_progress_too(lab):
 
 def test_the_terminal_finds_rlcourse_and_starts_no_second_server(lab):
     page = lab.page
-    page.goto(lab.address("lab"))
-    page.wait_for_function("window.jupyterapp?.commands.hasCommand('terminal:create-new')")
-    page.evaluate("async () => { await jupyterapp.restored }")
+    open_file(page, "START_HERE.ipynb")
     command(page, "terminal:create-new", cwd="")
     page.wait_for_function("jupyterapp.shell.currentWidget?.content.session?.send")
     (lab.folder / "03_prediction.ipynb").unlink()

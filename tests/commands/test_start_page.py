@@ -87,7 +87,7 @@ def test_notation_is_that_of_the_lesson_named():
             assert used in TEXTS[int(number)], (used, number)
 
 
-def test_lab_opens_it_only_in_a_new_folder(tmp_path, monkeypatch):
+def test_lab_opens_it_unless_another_page_is_asked_for(tmp_path, monkeypatch):
     launches = []
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
     monkeypatch.setenv("PATH", "")  # these two are put back afterwards
@@ -95,5 +95,5 @@ def test_lab_opens_it_only_in_a_new_folder(tmp_path, monkeypatch):
     for folder, *options in (["a"], ["a"], ["b", "--LabApp.default_url=/doc"]):
         monkeypatch.setenv(OPEN_FOLDER, "")
         assert CliRunner().invoke(main, ["lab", str(tmp_path / folder), *options]).exit_code == 0
-    assert ["START_HERE.ipynb" in " ".join(launch) for launch in launches] == [True, False, False]
+    assert ["START_HERE.ipynb" in " ".join(launch) for launch in launches] == [True, True, False]
     assert launches[0][0] == str((tmp_path / "a").resolve())
