@@ -12,7 +12,7 @@ from autograder.releasing.handouts import Handout, read_handout
 from autograder.releasing.release import current_spec
 from rlcourse import extras
 from rlcourse.commands.workspace import NOTEBOOKS, START_PAGE
-from rlcourse.exams.notebook import DRILL
+from rlcourse.exams.notebook import DRILL, NOTES
 
 README = """{title}
 
@@ -78,7 +78,8 @@ def write_bundle(course: Course, path: Path) -> dict[str, Handout]:
     # `rlcourse check` needs a lesson's blank, also for one that is handed out later.
     stock = {f"stock/{file.name}": file.read_bytes() for file in sorted(NOTEBOOKS.glob("*.ipynb"))}
     lone |= {file.name: file.read_bytes() for file in NOTEBOOKS.glob("*.html")}  # the notes sheet
-    lone[f"{DRILL}.ipynb"] = with_setup_cell(stock[f"stock/{DRILL}.ipynb"], address)
+    for name in (NOTES, f"{DRILL}.ipynb"):
+        lone[name] = with_setup_cell(stock[f"stock/{name}"], address)
     if assignments:
         lone[START_PAGE] = with_setup_cell(start_page(lone.keys()), address)
     notebooks = {f"rlcourse/notebooks/{name}": data for name, data in (lone | stock).items()}

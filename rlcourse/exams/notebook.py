@@ -10,7 +10,7 @@ from rlcourse.exams.marking import answer_name
 from rlcourse.exams.questions import Part, Question
 from rlcourse.exams.sealing import seal
 
-NOTES = "notes_sheet.html"
+NOTES = "notes_sheet.ipynb"
 DRILL = "practice_drill"
 UNWRITTEN = "YOUR ANSWER HERE"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -66,7 +66,7 @@ rlcourse.progress(".")
 # ## Before the midterm
 #
 # It covers lessons 0 to 8, with imitation and policy search tested lightly. Reread the summaries, make sure that you can still write the
-# exercises, and then sit the practice papers. You may bring one side of one page of notes: here is a [sheet](notes_sheet.html) to edit and print.
+# exercises, and then sit the practice papers. You may bring one side of one page of notes: here is a [sheet](notes_sheet.ipynb) to edit and print.
 #
 # ## If you are enrolled
 #

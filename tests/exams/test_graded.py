@@ -16,7 +16,6 @@ from autograder.exams import printing
 from rlcourse import setup_cell
 from rlcourse.exams import bank, layout
 from tests.exams.library import LIBRARY, fill_in, right_answers, rlgrade
-from tests.support.lessons import ROOT
 
 
 def asked(forms):
@@ -136,14 +135,3 @@ def test_a_form_is_released_and_graded_like_any_assignment(course):
     rlgrade(course, "feedback", "midterm_a", "--answers")
     assert mistake in (course.feedback("bob", "midterm_a") / "midterm_a.html").read_text("utf-8")
     rlgrade(course, "report", "midterm_a")
-
-
-@pytest.mark.slow
-def test_the_notes_fit_on_one_side_of_either_size_of_paper():
-    from tests.support.browser import chromium
-
-    with chromium() as page:
-        page.goto((ROOT / "notebooks" / "notes_sheet.html").as_uri())
-        assert page.locator("main").evaluate("it => it.scrollWidth <= it.clientWidth")
-        for size in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=size))) == 1

@@ -217,7 +217,7 @@ def test_links_lead_to_the_lessons_or_give_way_to_their_names(
     if way is None:
         assert "](" not in opening and "href" not in page and "(in 02_planning.ipynb)" in page
     else:
-        assert f"]({way}notes_sheet.html)" in opening
+        assert f"]({way}notes_sheet.ipynb)" in opening
         assert f'href="{way}02_planning.ipynb#2.4-Planning-with-a-deadline"' in page
 
 

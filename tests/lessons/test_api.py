@@ -19,7 +19,7 @@ DECLARED = {f"{module}.{name}" for module in MODULES for name in import_module(m
 FILES = {"__init__.py", "cases.py", "probes.py", "judges.py", "wrong_rules.py"}
 FOR_NOTEBOOKS = """MDP Transition check continuous ready extras self_play transformer
 boards challenges data deep_q envs experiments mdp nn plots project rollouts spaces truth widgets
-live progress"""
+live notes progress"""
 each_lesson = pytest.mark.parametrize("lesson", sorted(set(catalogue.index().values())))
 
 

@@ -111,7 +111,7 @@ def test_the_start_page_links_what_the_bundle_holds_and_no_more(course, tmp_path
     nbformat.validate(page)
     text = "".join(cell.source for cell in page.cells)
     links = set(re.findall(r"\]\((?!http)(.*?)\)", text))
-    assert links == {f"{NAME}.ipynb", "week%203.ipynb", "notes_sheet.html", "practice_drill.ipynb"}
+    assert links == {f"{NAME}.ipynb", "week%203.ipynb", "notes_sheet.ipynb", "practice_drill.ipynb"}
     assert "# Start here" in text and "## Notation" in text
 
 
@@ -132,6 +132,7 @@ def test_it_installs_and_opens_and_the_added_check_names_its_mistake(course, tmp
                 NAME,
                 "START_HERE",
                 "practice_drill",
+                "notes_sheet",
             }
             browser.open_notebook(page, address, NAME)
             page.evaluate(

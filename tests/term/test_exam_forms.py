@@ -157,7 +157,8 @@ def test_no_form_is_bundled(instructor):
     with zipfile.ZipFile(instructor.root / "bundle.zip") as bundle:
         notebooks = [name for name in bundle.namelist() if "/notebooks/" in name]
     assert sorted(notebooks) == [
-        f"rlcourse-bundle/notebooks/{name}" for name in ("notes_sheet.html", "practice_drill.ipynb")
+        f"rlcourse-bundle/notebooks/{name}"
+        for name in ("notes_sheet.html", "notes_sheet.ipynb", "practice_drill.ipynb")
     ]
 
 
