@@ -75,7 +75,7 @@ def install(computer, line):
 @follows(r"make lab$|rlcourse lab|jupyter lab$")
 def open_jupyterlab(computer, line):
     if line.startswith("make"):
-        install(computer, "make setup")  # a server is given only so long to start
+        install(computer, "make .venv/installed-for-students")  # a server has only so long to start
     with computer.serve(line) as address:
         listing = json.load(urllib.request.urlopen(address("api/contents")))
         page = urllib.request.urlopen(address("lab")).read()
@@ -109,6 +109,7 @@ def report_progress(computer, line):
 
 
 expect(r"rlcourse check", says=r"(\d+) of \1 checks pass")
+expect(r"rlcourse blank", says="02_planning", leaves="02_planning-2.ipynb")
 expect(r"rlcourse export", says="value_iteration", leaves="my_rl/planning.py")
 expect(r"rlcourse submit", says="Upload this file", leaves="to-upload/02_planning.ipynb")
 
