@@ -942,8 +942,8 @@ if ready(ReplayBuffer, dqn_update, train_dqn, dueling_q, dueling_gradient):
 #
 # ## 6.11 Take your agent with you
 #
-# Your agent knows nothing of poles or balls, so it can go to a task that it has never met. Save this notebook, and type `rlcourse export` in a
-# terminal (File → New → Terminal). That copies your passing answers into a package of your own, `my_rl`. Any script or notebook beside it can then do this:
+# Your agent knows nothing of poles or balls, so it can go to a task that it has never met. In a new cell, run
+# `import rlcourse; rlcourse.export()`. That copies your passing answers into a package of your own, `my_rl`. Any script or notebook beside it can then do this:
 #
 # ```python
 # import gymnasium

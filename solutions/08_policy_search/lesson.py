@@ -1040,7 +1040,7 @@ if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
     watch(gymnasium.make("CartPole-v1"), lambda seen: int(balancer(seen).argmax()), cart_and_pole)
 
 # %% [markdown]
-# Like your DQN, this agent works on any task whose observation is a vector and whose actions are numbered. After `rlcourse export` (section 6.11),
+# Like your DQN, this agent works on any task whose observation is a vector and whose actions are numbered. After `rlcourse.export()` (section 6.11),
 # a script can import `run_ppo` from `my_rl.policy_search`. `PPOSettings.for_budget(100_000)` fits the rollouts to a number of steps, and
 # `actor.save("actor.npz")` keeps the result. When it learns badly and you cannot see why, go to lesson 14, on debugging.
 #

@@ -253,8 +253,9 @@ plots.curves(
 #
 # ### A.7 Your own agents in the shop
 #
-# You need not write your algorithms again. In a terminal (File → New → Terminal), type `rlcourse export`. It copies every answer that passes into a
+# You need not write your algorithms again. In a new cell, run `import rlcourse; rlcourse.export()`. It copies every answer that passes into a
 # package beside this notebook, `my_rl`, with a module for each lesson. The files are plain Python, and yours to edit. After you export again or edit one, restart the kernel.
+# In Colab, first upload your finished lessons to its Files pane.
 #
 # Each function below makes one of your agents into a learner. The table needs a wrapper that numbers the states (section 4.9). The networks
 # take the observation as it is, and count their budget in steps. Copy whichever you need in part D.
@@ -291,7 +292,7 @@ for label, learner in {"Q-learning": my_q_learning, "DQN": my_dqn, "PPO": my_ppo
     try:
         own_results |= project.compare(MilkShop, {label: learner}, budgets=[200], n_seeds=5)
     except ImportError:
-        print(f"{label} is not in my_rl yet. Finish its lesson, then run `rlcourse export`.")
+        print(f"{label} is not in my_rl yet. Finish its lesson, then run rlcourse.export().")
 if len(own_results) > 1:
     print(project.results_table(own_results, baseline="owner's rule"))
 
@@ -542,7 +543,7 @@ else:
 # ## Handing it in
 #
 # 1. Choose **Kernel → Restart Kernel and Run All Cells**, wait for the end, and **save**.
-# 2. In a terminal, run `rlcourse submit project.ipynb`. It lists any question that you have not answered, and names the file to upload. That is a zip if
+# 2. In a new cell, run `import rlcourse; rlcourse.submit()`. It lists any question that you have not answered, and gives you the file to upload. That is a zip if
 #    it must hold `my_rl` or other files of yours.
 #
 # The grader runs your notebook again, with no network, and by default gives each cell 30 seconds. A slower experiment costs you nothing:
