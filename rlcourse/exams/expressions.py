@@ -22,7 +22,9 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SYMBOLS = dict(zip("[{]}·x⁄a", "(())**/α")) | {"alpha": "α", "sqrt": "√"}
+_POWERS = {"squared": "^2", "cubed": "^3"}
 _SHOWN = {"+": " + ", "-": " − ", "*": " × "}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # What people write for two different things, and the question that each raises.
 _AMBIGUOUS = {
     r"(?<![0-9.,])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])": (
@@ -32,12 +34,14 @@ _AMBIGUOUS = {
     r"(?<![0-9.])[0-9]+·[0-9]+(?![0-9.])": (
         "The dot in {} could be a decimal point or a product. Write it with . or with *."
     ),
-    r"[0-9.]+ -[0-9.]+": (
+    r"^[^aα*+(^]*[0-9.%¼-¾⅐-⅞] -[0-9.¼-¾⅐-⅞][^aα*+(^]*$": (
         "{} could be two numbers or a subtraction. Put commas between numbers, and write decimals "
         "with a point. To subtract, put a space on both sides of the minus."
     ),
-    r"^[0-9]+-[0-9]+$|[0-9]+–[0-9]+": "{} could be a range or a subtraction. Give one number.",
-    r"[0-9]*\.[0-9]*\([0-9]+\)": (
+    r"[0-9]+–[0-9]+": "{} could be a range or a subtraction. Give one number.",
+    r"^\+-.*": "{} could be positive or negative. Give one number.",
+    r"^50/50$": "{} could be an even chance or 1. Give one number.",
+    r"^-?[0-9]*\.[0-9]*\([0-9]+\)$": (
         "{} could be a repeating decimal or a product. Write a fraction, or use *."
     ),
     r"\^\{[0-9]+\}⁄|[0-9]{2}⁄": "Write a fraction with plain digits and a slash, as in 3/2.",
@@ -64,11 +68,12 @@ def same(first: str, second: str) -> bool:
 
 
 def tidied(text: str) -> str:
-    """An expression as it was understood: `2*a-a^2` is 2 × α − α^2."""
+    """An expression as it was understood: `2*a-a^2` is 2 × α − α²."""
     values(text)
     shown = "".join(map(_shown, _tokens(text)))
     shown = re.sub(r"(^|[(^/]|[×+−] ) ([−+]) ", r"\1\2", shown)  # a sign is not an operator
-    return re.sub(r"\^\(([0-9]+)\)", r"^\1", shown)
+    whole_power = r"\^(?:\(([0-9]+)\)|([0-9]+)(?![0-9.]))(?!\^)"
+    return re.sub(whole_power, lambda found: (found[1] or found[2]).translate(_RAISED), shown)
 
 
 def _shown(token: Token) -> str:
@@ -79,6 +84,7 @@ def _shown(token: Token) -> str:
 
 def _tokens(text: str) -> list[Token]:
     text = text.strip().lower()
+    text = re.sub(r"(?<=[aα)]) (squared|cubed)\b", lambda found: _POWERS[found[1]], text)
     for pattern, question in _AMBIGUOUS.items():
         if found := re.search(pattern, text):
             raise Ambiguous(question.format(found[0]))

@@ -13,13 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcourse.checking import typed
-from rlcourse.exams import expressions, labels, lists, markup, numerals, options, spelling
+from rlcourse.exams import expressions, labels, lists, markup, numerals, options, remarks, spelling
 from rlcourse.exams.unreadable import Ambiguous, Blank, NotUnderstood, Unreadable
 
 NUMBER, YES_NO, CHOICE, EXPRESSION, WRITTEN = "number", "yes/no", "choice", "expression", "written"
 MAX_LENGTH = 1000
 _SKIPPED = re.compile(r"None|(?i:skip(ped)?|pass|idk|no idea|(i )?don ?t know|n/a|\?+|-+)")
-_EQUALS = r"=>|->|~?=+|≈|:=?|\b(?:is|equals)\b"
+_EQUALS = r"=>|->|(?<=[\w)]) ?→ ?(?=[-0-9.])|~?=+|≈|:=?|\b(?:is|equals)\b"
+_LABELLED_IN_WORDS = (
+    r"(?P<value>.+) (?:in|for|at) (?P<label>[^\W0-9].*)",
+    r"(?P<value>.+)",
+    r"(?P<value>.+) \((?P<label>[^\W0-9]\w*)\)",
+    r"(?P<label>state [0-9]+|(?!and |then )[^\W0-9]\w*(?:\([^()]*\))?) (?P<value>(?!- ).+)",
+)
 
 
 class Entry(NamedTuple):
@@ -59,9 +65,12 @@ class Form:
             raise Blank
         text = re.sub(r"^\.\.\.\s*", "", text)  # the dots that the cell came with
         text = re.sub(r"(?<=[-+*/^=])\s*\n|\n\s*(?=[+*/^=]|- )", " ", text).strip(",; \n")
-        if self.kind in (YES_NO, CHOICE):
-            text = options.without_reason(text)
-        return [self._only_entry(text)] if self.count == 1 else self._in_order(self._entries(text))
+        text = remarks.removed(text)
+        if self.count == 1:
+            return [self._only_entry(text)]
+        if shared := remarks.for_every_entry(text, self.count):
+            return [Entry("", self._value(shared))] * self.count
+        return self._in_order(self._entries(text))
 
     def can_read(self, answer: Any) -> bool:
         with suppress(Unreadable):
@@ -91,6 +100,8 @@ class Form:
         return ("; " if self.kind == CHOICE else ", ").join(shown)
 
     def _only_entry(self, text: str) -> Entry:
+        if self.kind in (YES_NO, CHOICE):
+            text = options.without_explanation(text, self.options)
         if self.kind == CHOICE:
             return self._entry(text)  # several options are a tie
         inner = lists.unwrapped(text)
@@ -102,7 +113,7 @@ class Form:
 
     def _entries(self, text: str) -> list[Entry]:
         """Try each way of separating entries. Two that give different numbers are ambiguous."""
-        names, text = self._labels_in_front(lists.unwrapped(text.removesuffix(".")))
+        names, text = self._labels_in_front(lists.without_vector_signs(text.removesuffix(".")))
         readings: list[list[Entry]] = []
         reasons: list[Unreadable] = []
         for pieces in self._splits(text):
@@ -162,9 +173,10 @@ class Form:
             and (self.count == 1 or " " not in text)
         ):
             raise NotUnderstood(text)
-        after = re.fullmatch(r"(.+) (?:in|for|at) ([^\W0-9].*)", last)
-        if after and self.count > 1 and not before:
-            return Entry(after[2], self._value(after[1]))
+        if self.count > 1 and not before:
+            return self._labelled_in_words(last)
+        if before and self._starts_with_an_answer(before[0]):
+            raise Ambiguous("It is not clear which part of it is your answer. Leave only that.")
         value = self._value(last)
         label, colon, _ = text.partition(":")
         working = before[len(lists.split(label, _EQUALS)) :] if colon else before
@@ -176,6 +188,21 @@ class Form:
                     f"{step} is not equal to {last}. Leave only the one that is your answer."
                 )
         return Entry(label.strip(), value)
+
+    def _labelled_in_words(self, text: str) -> Entry:
+        """A value, which may have a label but no equals sign: `slow in A`, `2 (A)` or `A 2`."""
+        for pattern in _LABELLED_IN_WORDS:
+            if found := re.fullmatch(pattern, text):
+                with suppress(NotUnderstood):
+                    return Entry(found.groupdict().get("label", ""), self._value(found["value"]))
+        raise NotUnderstood(text)
+
+    def _starts_with_an_answer(self, label: str) -> bool:
+        """In `8 if γ = 0.9` and `up = left`, the answer is not what follows the equals sign."""
+        if self.kind in (YES_NO, CHOICE):
+            return self.count == 1 and self.can_read(label.split()[0])
+        starts = (label[: gap.start()] for gap in re.finditer(r"[ ,]+(?!x )[^\W0-9_]", label))
+        return any(map(self._is_working, starts)) and not self._is_working(label)
 
     def _is_working(self, text: str) -> bool:
         """Whether what stands before an equals sign has a value. If not, it is a label."""

@@ -6,7 +6,7 @@ from itertools import accumulate
 # The ways in which people separate entries.
 SEMICOLONS = r"[;\n]"
 COMMAS = r",(?!0[0-9])|\n"  # 0,05 is one number
-COMMAS_OR_AND = rf"{COMMAS}|\band\b|&"
+COMMAS_OR_AND = rf"{COMMAS}|\band\b|\bthen\b|&"
 SPACED_COMMAS = r",\s|\band\b"  # so that 0,5, 1,5 is two numbers
 SPACES = r"(?<![-+*/^·=:≈~,])(?<!\bor) (?![*/^·=:≈%]|[-+] |or\b)"
 SLASHES = "[/|]"
@@ -31,6 +31,12 @@ def unwrapped(text: str) -> str:
     text = text.strip()
     *inside, last = _depths(text) or [0]
     return text[1:-1].strip() if inside and min(inside) > 0 == last else text
+
+
+def without_vector_signs(text: str) -> str:
+    """The entries of `(1, 2)`, `<1, 2>`, `(1, 2)^T` or `np.array([1, 2])`."""
+    text = re.sub(r"^<([^<>]*)>$", r"\1", re.sub(r"(?<=[)\]])(?:\^T|ᵀ)$", "", text))
+    return unwrapped(re.sub(r"^(?:np\.)?array\((.*)\)$", r"\1", text))
 
 
 def _depths(text: str) -> list[int]:

@@ -17,24 +17,29 @@ _SMALL = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WHOLE = {word: value for value, word in enumerate(_SMALL.split())}
 _WHOLE |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-_PARTS = dict(half=2, third=3, quarter=4, fourth=4, fifth=5, sixth=6, eighth=8, tenth=10)
-_SIGNS = {"minus": "-", "negative": "-", "plus": "+", "percent": "%", "over": "/", "out of": "/"}
+_WHOLE |= dict(nil=0, nought=0, once=1, twice=2)
+_PARTS = dict(half=2, halve=2, third=3, quarter=4, fourth=4, fifth=5, sixth=6, eighth=8, tenth=10)
+_SIGNS = {"minus": "-", "negative": "-", "plus": "+", "percent": "%", "per cent": "%"}
+_SIGNS |= {"over": "/", "out of": "/", "divided by": "/", "times": "*"}
 _UNITS = (
     "sweep|step|episode|policy|state|action|round|iteration|update|pull|time|sample|point|visit|"
-    "trip|day|reward|transition|parameter|weight|node|move|simulation|playout|trial|unit|bit|nat"
+    "trip|day|reward|transition|parameter|weight|node|move|simulation|playout|trial|unit|bit|nat|"
+    "chance|probability|value|return|min"
 )
-_HEDGES = "about|approximately|approx|roughly|around|exactly"
+_HEDGES = "about|approximately|approx|roughly|around|exactly|only|just"
 _BEFORE = re.compile(
-    rf"(?:[~≈] ?|(?:{_HEDGES}|after|in|at|on|the|it|takes|there|are|i think)\b\.? ?)*"
-    rf"(?:(?:{_UNITS}) (?=[0-9]))?"  # "sweep 8", but "reward - 1" may be a sum
+    rf"(?:[~≈] ?|(?:{_HEDGES}|after|in|at|on|the|it|takes|there|are)\b\.? ?)*"
+    rf"(?:(?!point)(?:{_UNITS}) (?=[0-9]))?"  # "sweep 8", but "reward - 1" may be a sum
 )
 # Any plural is taken for a unit, but for those that are themselves amounts or operations.
 _AMOUNTS = (
-    rf"(?:{'|'.join([*_WHOLE, *_PARTS])}|[a-z]+th|halve|sixe|hundred|thousand|[a-z]+illion|dozen|"
+    rf"(?:{'|'.join([*_WHOLE, *_PARTS])}|[a-z]*th|sixe|hundred|thousand|[a-z]+illion|dozen|"
     r"(?:per)?cent|pair|square|cube|root|log|gamma|alpha|lambda|epsilon|beta|delta|sigma)s\b"
 )
 _AFTER = re.compile(
-    rf"(?: (?:{_HEDGES}|{_UNITS}|in total|in all|each|deterministic|different|possible|"
+    rf"(?:(?: |(?<=[0-9]))(?:{_HEDGES}|{_UNITS}|in total|in all|each|deterministic|different|"
+    r"possible|more(?= )|(?:are )?(?:needed|required)|to converge|or so|-?ish|"
+    r"(?<= )\(?(?:to )?[0-9] ?(?:d\.?p\.?|decimal places)\)?|pts|"
     rf"(?!{_AMOUNTS})[a-z]{{2,}}[a-rtv-z]s))+$"
 )
 
@@ -46,7 +51,7 @@ def number(text: str) -> float:
     if re.search(r"\.[0-9]\.\.\.$", text):
         raise Ambiguous(f"{typed} could be a repeating decimal. Give two places, or a fraction.")
     text = _BEFORE.sub("", text.rstrip(".? "), count=1)
-    text = re.sub(r"^([0-9]+)(?:st|nd|rd|th)$", r"\1", _AFTER.sub("", text))
+    text = re.sub(r"^([0-9/]+)(?:st|nd|rd|th)$", r"\1", _AFTER.sub("", text))
     try:
         return expressions.constant(_mixed_as_sum(_in_digits(text)))
     except NotUnderstood:
@@ -75,6 +80,12 @@ def _in_digits(text: str) -> str:
         text,
     )
     text = re.sub(rf"\b({'|'.join(_WHOLE)})\b", lambda found: str(_WHOLE[found[0]]), text)
+    text = re.sub(
+        r"\b(a|[1-9]) hundred(?: (?:and )?([0-9]{1,2}))?$",
+        lambda found: str(100 * int(found[1].replace("a", "1")) + int(found[2] or 0)),
+        text,
+    )
+    text = re.sub(r" ?\bpoint((?: [0-9]\b)+)$", lambda found: "." + found[1].replace(" ", ""), text)
     text = re.sub(r"^(- ?)?half$", r"\1a half", text)
     return re.sub(
         rf"(?:and )?\b(a|1|[2-9](?=[- ][a-z]+s$))[- ]({'|'.join(_PARTS)})s?$",
@@ -91,4 +102,6 @@ def _mixed_as_sum(text: str) -> str:
         raise Ambiguous(
             f"{found[0]} could be a mixed number or a subtraction. Put spaces round a minus."
         )
+    if (ends := re.fullmatch(r"([0-9.]+)-([0-9.]+)", text)) and number(ends[1]) < number(ends[2]):
+        raise Ambiguous(f"{text} could be a range or a subtraction. Give one number.")
     return text

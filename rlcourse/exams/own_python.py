@@ -1,6 +1,7 @@
 """An answer may be Python that uses the student's own variables. It is run just as it was typed."""
 
 import ast
+import re
 import warnings
 from contextlib import suppress
 from typing import Any
@@ -21,7 +22,7 @@ def value(text: str, variables: dict[str, Any], form: Form | None = None) -> Any
     with warnings.catch_warnings(action="ignore"), suppress(Exception):  # it may raise anything
         if len(text) <= MAX_LENGTH:
             tree = ast.parse(text.rstrip(";"), mode="eval")
-            if not _is_python(tree):
+            if not (_is_python(tree) or (form is None and _is_subtraction(text))):
                 return _plain_value(text, tree.body)
             found = eval(compile(tree, "<answer>", "eval"), variables)
             if not (_has_only_numbers(found) and _is_words(text, tree, form)):
@@ -31,10 +32,17 @@ def value(text: str, variables: dict[str, Any], form: Form | None = None) -> Any
 
 def _is_python(tree: ast.Expression) -> bool:
     nodes = list(ast.walk(tree))
-    is_repeated_list = isinstance(tree.body, ast.BinOp) and isinstance(tree.body.left, ast.List)
+    sides = ast.iter_child_nodes(tree.body) if isinstance(tree.body, ast.BinOp) else ()
+    is_repeated_list = any(isinstance(side, ast.List) for side in sides)
     if any(isinstance(node, _NOT_PYTHON) for node in nodes):
         return False
     return is_repeated_list or any(isinstance(node, _ONLY_PYTHON) for node in nodes)
+
+
+def _is_subtraction(text: str) -> bool:
+    """An older graded form never asked whether `3-5` is a range, and it is too late to ask now."""
+    is_plain = re.fullmatch(r"(?:[-0-9./()\[\]]|, )+", text)
+    return bool(is_plain and re.search("[0-9]-", text))
 
 
 def _has_only_numbers(found: Any) -> bool:

@@ -138,8 +138,32 @@ READINGS = [
             ASKS: ["yes/no", "true or false"]}),
     (POLICY, {"up; up or left": ["up, up/left", "U, UL"], ASKS: ["up/left", "up, not left"]}),
     (SPEEDS, {"slow; fast": ["slow/fast"], "A = slow; B = fast": ["fast in B, slow in A"]}),
+    (POWER, {
+        "0.5": [r"$\frac12$", r"\(0{,}5\)", r"50\,\%", r"\frac{\frac{3}{2}}{3}", r"\boxed{2^{-1}}",
+                "point five", "50 per cent", "0.5 (2 d.p.)", "0.5(2)-0.5(1)", "1.5-1"],
+        "1.5": [r"1\frac{1}{2}", "three halves", "3 divided by 2", "one point five"],
+        "8": [r"8\text{ sweeps}", "**8**", "I think 8", "8, because k = 3", "8 sweeps are needed",
+              "8sweeps", "8ish", "€8", "10-2"],
+        "250": ["two hundred and fifty"],
+        ASKS: ["8 if gamma = 0.9", "after 8 sweeps it is 0", "8,k=3", "+-1", "50/50", "0.5-0.7",
+               "12dp", "8 more", "at most 8", r"2\frac{3}{2}", r"\log 2"],
+    }),
+    (STATES, {
+        "0.25, 0.5": [r"\left(\frac14,\ \frac12\right)", r"\begin{pmatrix}.25\\.5\end{pmatrix}",
+                      "⟨¼, ½⟩", "(.25, .5)^T", "array([.25, .5])", ".25, and .5 respectively"],
+        "A = 0.25, B = 0.5": ["B .5, A .25", ".5 (B), .25 (A)", "B → .5, A → .25",
+                              "B is 1/2 and A is 1/4"],
+        "0.5, 0.5": ["both 0.5", "1/2 each"],
+        ASKS: ["B - 0.5, A - 0.25", "under 1, over 2", "both"],
+    }),
+    (ROW, {"yes, yes, yes": ["yes to all"], ASKS: ["both yes", "all yes but one"]}),
+    (TRUE, {"false": ["False - it is biased", "It's false", "no, it doesn't"],
+            ASKS: ["true, no wait false", "yes, but only at first", "False: it is true"]}),
+    (TIE, {"up or left": ["tie between up and left", r"\uparrow \leftarrow"], ASKS: ["up = left"]}),
+    (LETTER, {"B": ["B. The target moves", "I think B"],
+              ASKS: ["A bigger buffer", "B, or else C"]}),
     (CUBIC, {
-        "α − α^2": ["V(A) = a - a^2", "α(1 − α) = α − α²", "A = alpha - alpha**2"],
+        "α − α²": ["V(A) = a - a^2", "α(1 − α) = α − α²", "A = alpha - alpha**2"],
         ASKS: ["1/2a", "a2", "a(1 - a) = a + a^2"],
     }),
 ]  # fmt: skip
@@ -179,8 +203,9 @@ def test_an_older_notebook_may_use_its_own_variables_and_run_its_cells_in_any_or
     cells = ["q1a = 4^3", "q1b = 2^3", "q1b = 5", first, first, "x, a, n, alpha = 32, 1, 1, 1"]
     cells += ["q1c = up", "q1d = x * 2", "q1e = max(q1b * 2, 1)", "q1f = ~8", "q1g = 1,5 -2"]
     cells += ["q1h = a + 2", "q1i = 2*alpha", "q1j = n", "q1k = yes/yes"]
-    *_, found = run_cells([*cells, "[globals()['q1' + one] for one in 'abcdefghijk']"], tmp_path)
-    wanted = [64, 5, "up", 64, 10, 8, "1,5 -2", 3, "2*alpha", "n", "yes/yes"]
+    cells += ["q1l = [3-5, 1]", "q1m = 2 * [0]"]
+    *_, found = run_cells([*cells, "[globals()['q1' + one] for one in 'abcdefghijklm']"], tmp_path)
+    wanted = [64, 5, "up", 64, 10, 8, "1,5 -2", 3, "2*alpha", "n", "yes/yes", [-2, 1], [0, 0]]
     assert ast.literal_eval(found) == wanted
 
 
@@ -199,7 +224,7 @@ def test_an_older_notebook_may_use_its_own_variables_and_run_its_cells_in_any_or
         (TRUE, "reward > 3", "true"),
         (LETTER, "a", "A"),
         (TIE, "best", "left"),
-        (CUBIC, "a - alpha**2", "α − α^2"),
+        (CUBIC, "a - alpha**2", "α − α²"),
     ],
 )
 def test_a_students_variables_are_used_unless_the_question_asks_for_such_a_word(
