@@ -48,29 +48,31 @@ class AnswerSheet:
         for source in shell.history_manager.input_hist_raw:
             earlier |= answer_cells.answers(source, self.forms)
         for name, text in earlier.items():
-            self._keep(name, text)
+            self.record(name, text)
 
-    def record(self, name: str, text: str) -> None:
+    def show(self, name: str) -> None:
+        from IPython import get_ipython
         from IPython.display import display
 
-        value = self._keep(name, text)
         if self.forms and name in self.forms:
-            display(reading_card(name, self.forms[name], value)[0].bundle(), raw=True)
+            card, _ = reading_card(name, self.forms[name], get_ipython().user_ns.get(name))
+            display(card.bundle(), raw=True)
 
-    def _keep(self, name: str, text: str) -> Any:
+    def record(self, name: str, text: str) -> None:
         from IPython import get_ipython
 
         variables = get_ipython().user_ns
         variables[name] = own_python.value(text, variables, (self.forms or {}).get(name))
         self.recorded[name] = Recorded(text, variables[name])
-        return variables[name]
 
     def _transform(self, lines: list[str]) -> list[str]:
         found = answer_cells.pieces("".join(lines), self.forms)
         if not any(name for name, _ in found):
             return lines
-        record = f"__import__('sys').modules[{__name__!r}].SHEET.record"
-        return [f"{record}({name!r}, {text!r})\n" if name else f"{text}\n" for name, text in found]
+        sheet = f"__import__('sys').modules[{__name__!r}].SHEET"
+        code = [f"{sheet}.record({name!r}, {text!r})" if name else text for name, text in found]
+        code += [f"{sheet}.show({name!r})" for name in dict(found) if name]
+        return [f"{line}\n" for line in code]
 
 
 SHEET = AnswerSheet()

@@ -31,12 +31,16 @@ def from_cells(
 ) -> Work:
     """`names` are the short answers, and `prompts` has the cell that asks each part."""
     versions: dict[str, list[str]] = {name: [] for name in names}
+    computed = set()
     for cell in notebook:
         source = cell["source"]
         if (own := cells.grade_id(cell)) in names:
             source = answer_cells.with_header(own, source)
         for name, text in answer_cells.answers(source, names).items():
             versions[name].append(text)
+        computed |= {
+            name for name in names if name in source and answer_cells.is_computed(name, source)
+        }
     work = Work(beside=_under_prompts(prompts, notebook, names))
     for name, texts in versions.items():
         if not texts and work.beside.get(name):  # its whole cell has been typed over
@@ -46,6 +50,8 @@ def from_cells(
         work.answers[name] = _value(name, given[-1] if given else "", variables)
         if len(given) > 1:
             work.doubts[name] = f"is answered more than once: {' and '.join(given)}. Keep one."
+        elif name in computed and not _has_been_run(name, given, variables):
+            work.doubts[name] = "is worked out by your own Python. Run the cells that do so."
         elif typed.is_blank(work.answers[name]) and (
             work.beside.get(name) or _has_stray_text(name, notebook)
         ):
@@ -54,6 +60,11 @@ def from_cells(
                 f"{name} =, or type skip there."
             )
     return work
+
+
+def _has_been_run(name: str, given: Sequence[str], variables: Mapping[str, Any]) -> bool:
+    recorded = SHEET.recorded.get(name)
+    return name in variables and (not given or bool(recorded and recorded.text == given[-1]))
 
 
 def _has_stray_text(name: str, notebook: Sequence[Cell]) -> bool:
@@ -69,7 +80,7 @@ def _value(name: str, text: str, variables: Mapping[str, Any]) -> Any:
     """The text on screen. The student's own Python may have given it a value."""
     recorded = SHEET.recorded.get(name)
     if recorded and text and recorded.text == text:
-        return recorded.value
+        return variables.get(name, text)
     is_set_by_other_code = name in variables and not (
         recorded and recorded.value is variables[name]
     )

@@ -13,6 +13,7 @@ import pytest
 from autograder.demo import fill_in, model_answers
 from rlcourse import cells, setup_cell
 from rlcourse.checking.runner.names import names
+from tests.exams import library
 from tests.support import colab, tiny
 from tests.support.courses import ROOT, run
 from tests.support.lessons import LESSONS, skip_unless_it_runs
@@ -182,3 +183,19 @@ def test_a_student_checks_hands_in_exports_and_gets_an_exam(runtime):
     assert (downloads / "01_mdps.ipynb").exists()
     (exam,) = downloads.glob("practice_exam_1*")
     assert opened(exam)["cells"][0]["source"] == SET_UP
+
+
+def test_an_exam_is_marked_as_it_is_on_screen_and_a_drill_marks_its_question(runtime):
+    exam = opened(ROOT / "notebooks" / "practice_midterm_1.ipynb")
+    right = library.right_answers(library.questions_of(exam))
+    runtime.open(library.fill_in(exam, right))
+    first, answer, *_, last = library.code_of(exam)
+    runtime.must(f"import os; os.environ['XDG_DATA_HOME'] = {str(runtime.content)!r}")
+    runtime.must(first)
+    assert f"q1a is read as {right['q1a']}" in runtime.must(answer).shown
+    marked = runtime.must(last.replace("False", "True")).shown
+    assert re.search(r"You scored (\d+) of \1\.", marked) and "Tick what your answer has" in marked
+
+    runtime.must("from rlcourse.exams.drilling import Drill; drill = Drill(); display(drill)")
+    marked = runtime.must("drill.mark_button.click(); drill.mark_button.click()").shown
+    assert "This is taught in" in marked and (runtime.content / "rlcourse/practice.jsonl").exists()

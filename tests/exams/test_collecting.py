@@ -46,6 +46,7 @@ def test_an_answer_counts_however_its_cell_was_typed_over(notebook, source, kind
         ("# answer: q1b\n1\nq1b = ...", "", "typed something for it"),
         ("q1b = ... # 1", "", "typed something for it"),
         ("q1b = x / 2", "", "first run their cells"),
+        ("q1b = 0\nfor reward in (0, 1):\n    q1b += reward", "", "Run the cells that do so"),
         ("q1b = 1", "q1b = 2", "more than once"),
     ],
 )
@@ -69,6 +70,23 @@ def test_a_proof_is_found_with_its_pictures_and_stays_text(notebook):
     shown = mark_exam(finished=True).writing["q2a"]
     assert "&lt;script&gt;By induction" in shown and "and so on" in shown and "base64,AAAA" in shown
     assert "YOUR ANSWER" not in shown
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "q1b = 0\nfor reward in (1, 0):\n    q1b = reward + q1b",
+        "q1b = 3\nq1b -= 2",
+        "q1b, unused = 1, 2",
+        "visits = [1, 1]\nq1b = sum(visits) / len(visits)",
+    ],
+)
+def test_working_in_python_counts_once_it_has_been_run(notebook, working, tmp_path):
+    cell_of(notebook, "q1b")["source"] = source = f"# answer: q1b\n{working}"
+    first, *_, last = code_of(notebook)
+    on_screen = f"import rlcourse.on_screen as it; it.notebook = lambda: {notebook!r}"
+    cells = [on_screen, first, source, last.replace("False", "True")]
+    assert run_cells(cells, tmp_path)[-1] == "You scored 12 of 12."
 
 
 def test_with_no_editor_every_answer_must_have_been_run(tmp_path):

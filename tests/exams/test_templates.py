@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from autograder import checkout
-from rlcourse.exams import bank, expressions, layout, markup, syllabus
+from rlcourse.exams import bank, expressions, layout, markup, spelling, syllabus
 from rlcourse.exams.forms import CHOICE, EXPRESSION, WRITTEN
 from rlcourse.exams.questions import RIGHT, WRONG
 from tests.exams import second_way
@@ -29,7 +29,9 @@ def assert_worked_out_again(name, body):
             if part.kind == CHOICE:
                 assert set(key) == entry
             elif part.kind == EXPRESSION:
-                assert expressions.values(key) == pytest.approx([*map(entry, expressions.POINTS)])
+                assert expressions.values(spelling.plain(key)) == pytest.approx(
+                    [*map(entry, expressions.POINTS)]
+                )
             else:
                 assert float(key) == pytest.approx(float(entry), abs=1e-6), part.prompt
 
