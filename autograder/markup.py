@@ -90,6 +90,11 @@ def pasted_pictures(cell: Cell) -> dict[str, str]:
     }
 
 
+def figure_html(address: str, bundle: Mapping[str, object]) -> str:
+    """A picture that a cell drew. Its output's plain text is its text alternative."""
+    return _picture(address, cells.text(bundle.get("text/plain")) or "A figure")
+
+
 def as_typed(source: str) -> str:
     """The text without the bulk of any picture that is in it."""
     return INLINE_PICTURE.sub("a picture", source)

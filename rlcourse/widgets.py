@@ -51,7 +51,7 @@ class Explorer(Live):
         for name, value in (start or {}).items():
             self.sliders[name].value = value
         self.render = lru_cache(maxsize=512)(self._render)
-        self.image = ipywidgets.Image(format="png", layout={"max_width": "100%"})
+        self.image = ipywidgets.Image(format="png", layout={"max_width": "100%", "margin": "0"})
         self.names = ipywidgets.HTML(layout={"display": "none"})
         picture = ipywidgets.Box([self.image, self.names])
         super().__init__([*self.sliders.values(), picture], purpose)
@@ -94,7 +94,7 @@ def _slider(name: str, values: list[Any]) -> ipywidgets.SelectionSlider:
         options=list(zip(labels, values)),
         description=name.replace("_", " "),
         style={"description_width": "110px"},
-        layout={"width": "480px"},
+        layout={"width": "480px", "max_width": "95%"},
     )
 
 

@@ -31,7 +31,7 @@ def _cell_html(cell: Cell) -> str:
         bundle = output.get("data") or {"text/plain": output.get("text")}
         if kind := next((kind for kind in PICTURES if kind in bundle), None):
             address = _shrunk(f"data:{kind};base64,{cells.text(bundle[kind])}")
-            parts.append(markup.student_html("", {"figure": address}))
+            parts.append(markup.figure_html(address, bundle))
         else:
             parts.append(f"<pre>{html.escape(cells.text(bundle.get('text/plain')))}</pre>")
     return "".join(parts)

@@ -14,7 +14,7 @@ from autograder.term.standings import GRADED, Standing, Standings
 from rlcourse import cells
 from rlcourse.cells import Cell, Notebook
 
-# The kind, which is "text", "html", "comment" (in HTML too) or a picture's type, and the content.
+# The kind, which is "text", "html" or "comment" (in HTML too), and the content.
 Block = tuple[str, str]
 WITHHELD = "Answers, comments and the mark for each part follow once everyone has sat this exam."
 ADDED_LATER = "Added after you handed in, and not counted"
@@ -118,5 +118,8 @@ def _blocks(standing: Standing, cell: Cell) -> Iterator[Block]:
         return
     yield "text", source.strip().partition("\n")[2] if cells.header_name(source) else source
     for bundle in bundles:
-        kind = next((kind for kind in PICTURES if kind in bundle), None)
-        yield kind or "text", cells.text(bundle[kind or "text/plain"])
+        if kind := next((kind for kind in PICTURES if kind in bundle), None):
+            address = f"data:{kind};base64,{cells.text(bundle[kind])}"
+            yield "html", markup.figure_html(address, bundle)
+        else:
+            yield "text", cells.text(bundle["text/plain"])

@@ -168,13 +168,14 @@ def test_the_project_comes_with_its_code_and_figures_and_an_exam_with_its_settin
     notebook = answer(release(course, "project").notebooks["project"], project_results="It lost.")
     cell = next(cell for cell in notebook["cells"] if "second experiment goes" in cell["source"])
     cell["source"] = "my_slow_experiment()"
-    cell["outputs"] = [new_output("display_data", {"image/png": "AAAA", "text/plain": "x"})]
+    cell["outputs"] = [new_output("display_data", {"image/png": "AAAA", "text/plain": 'A "dip"'})]
     hand_in(course, "project", "ada", notebook)
     rlgrade(course, "grade", "project")
     rlgrade(course, "marking", "project", "--markers", "tia")
     found = pieces(page_path(course, "tia", "project"))
     (work,) = [piece["html"] for key, piece in found.items() if key.startswith("work")]
     assert "my_slow_experiment()" in work and "base64,AAAA" in work and "class MilkShop" not in work
+    assert 'alt="A &quot;dip&quot;"' in work
     rubric = found["page"]["questions"]["project_results"]["rubric"]
     assert [item["points"] for item in rubric] == [5, 5, 4, 6]
 

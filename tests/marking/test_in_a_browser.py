@@ -1,13 +1,19 @@
 """Two markers mark an invented class by keyboard, with no network."""
 
 import json
+from itertools import product
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from autograder.course.nbgrader_import import api
-from tests.marking.invented import hand_in_proof, page_path, students_of
+from autograder.exams import printing
+from rlcourse.exams import bank
+from tests.marking.invented import BOUND, download, hand_in_proof, page_path, students_of
 from tests.support import browser
+from tests.support.accessibility import violations
+from tests.support.page_width import WINDOW
 from tests.support.tiny import NAME, rlgrade
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("marking")]
@@ -117,3 +123,27 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_hands_back(course, tmp_p
         expect(page.locator("#not-kept")).to_be_visible()
         page.keyboard.type("a\n")
         assert len(json.loads(saved(page, tmp_path).read_text())["marks"]) == 1
+
+
+def test_the_pages_that_we_write_are_accessible_and_fit_a_narrow_window(course, tmp_path):
+    rlgrade(course, "marking", NAME, "--markers", "tia")
+    marking = page_path(course, "tia").rename(tmp_path / "marking.html")
+    rlgrade(course, "marking", NAME, "--markers", "tia")
+    rlgrade(course, "marks", download(course, "tia", {"ada": [BOUND]}, comment=COMMENT))
+    rlgrade(course, "feedback", NAME)
+    report = Path(rlgrade(course, "report", NAME).removeprefix("Wrote ").strip())
+    pages = [marking, course.feedback("ada", NAME) / f"{NAME}.html", report]
+    questions = [bank.variants()[name][0] for name in ("gridworld_sweeps", "random_walk")]
+    for name, text in printing.pages("RL", "Quiz 1, form A", questions).items():
+        pages.append(tmp_path / name)
+        pages[-1].write_text(text, "utf-8")
+    found = []
+    with browser.chromium(WINDOW) as page:
+        for path, theme in product(pages, ("light", "dark")):
+            page.emulate_media(color_scheme=theme)
+            page.goto(path.as_uri())
+            page.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
+            page.screenshot(path=tmp_path / f"{path.parent.name}-{path.stem}-{theme}.png")
+            assert page.evaluate("document.documentElement.scrollWidth") <= WINDOW, path
+            found += [f"{path.name}, {theme}: {line}" for line in violations(page)]
+    assert not found, "\n".join(found)

@@ -24,13 +24,22 @@ _MEASURE = """async spare => {
             const name = sources[displayed.indexOf(part)]?.[0] ?? part.textContent.slice(0, 80);
             if (excess > 1) found.push(`${part.localName}, by ${Math.round(excess)} px: ${name}`);
         }
+        for (const picture of text.querySelectorAll('img'))
+            if (!picture.alt) found.push(`no text alternative: ${picture.src.slice(0, 80)}`);
         for (const error of text.querySelectorAll('mjx-merror'))
             found.push(`not typeset: ${error.dataset.mjxError}`);
     }
     return found;
 }"""
-# JupyterLab lays out only the cells near the window, unless windowing is off. A cell is ready when
-# it has a size and MathJax has left no dollar sign in its text.
+# JupyterLab lays out only the cells near the window, unless windowing is off.
+_OPEN = """async path => {
+    if (jupyterapp.shell.currentWidget?.context) jupyterapp.shell.currentWidget.dispose();
+    const kernelPreference = {shouldStart: false, canStart: false};
+    const panel = await jupyterapp.commands.execute('docmanager:open', {path, kernelPreference});
+    await panel.context.ready;
+    panel.content.notebookConfig = {...panel.content.notebookConfig, windowingMode: 'none'};
+}"""
+# A cell is ready when it has a size and MathJax has left no dollar sign in its text.
 _ALL_TYPESET = """count => {
     const cells = jupyterapp.shell.currentWidget?.content?.widgets ?? [];
     return cells.length == count && cells.every(cell => {
@@ -43,29 +52,10 @@ _ALL_TYPESET = """count => {
 }"""
 
 
-def start_lab(page, address):
-    """Open JupyterLab as it is by default, but laying out every cell of a notebook."""
-    page.goto(address("lab"))
-    page.wait_for_function("window.jupyterapp?.commands.hasCommand('docmanager:open')")
-    page.evaluate("async () => { await jupyterapp.restored }")
-
-
 def too_wide(page, folder, name, texts):
     """Show these Markdown cells as a notebook with no kernel, and say what does not fit."""
     shown = [nbformat.v4.new_markdown_cell(text) for text in texts]
     nbformat.write(nbformat.v4.new_notebook(cells=shown), folder / f"{name}.ipynb")
-    page.evaluate(
-        """async path => {
-            const kernelPreference = {shouldStart: false, canStart: false};
-            const panel = await jupyterapp.commands.execute(
-                'docmanager:open', {path, kernelPreference});
-            await panel.context.ready;
-            const notebook = panel.content;
-            notebook.notebookConfig = {...notebook.notebookConfig, windowingMode: 'none'};
-        }""",
-        f"{name}.ipynb",
-    )
+    page.evaluate(_OPEN, f"{name}.ipynb")
     page.wait_for_function(_ALL_TYPESET, arg=len(shown), polling=200)
-    found = page.evaluate(_MEASURE, SPARE)
-    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
-    return found
+    return page.evaluate(_MEASURE, SPARE)
