@@ -83,6 +83,19 @@ def _labelled(items: Any) -> str:
     )
 
 
+def with_booleans(got: Any, expected: Any) -> Any:
+    """A result is judged as floats. Turn its 1s and 0s back where True and False are expected."""
+    if isinstance(expected, dict) and isinstance(got, dict):
+        return {key: with_booleans(part, expected.get(key)) for key, part in got.items()}
+    if isinstance(expected, tuple) and type(got) is type(expected) and len(got) == len(expected):
+        parts = tuple(map(with_booleans, got, expected))
+        return Transition(*parts) if isinstance(got, Transition) else parts
+    is_boolean = isinstance(expected, bool | np.ndarray) and np.asarray(expected).dtype == bool
+    if is_boolean and isinstance(got, float | np.ndarray) and np.isin(got, (0, 1)).all():
+        return np.asarray(got, bool)
+    return got
+
+
 def output(value: Any, names: Sequence[str]) -> str:
     if isinstance(value, tuple) and len(value) == len(names):
         return _labelled(zip(names, value))

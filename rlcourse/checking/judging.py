@@ -129,7 +129,7 @@ def _conforms(got: Any, expected: Any) -> bool:
 
 
 def _failure(exercise: Exercise, suite: Suite, trial: Trial, finding: Finding) -> Result:
-    right, given = trial.expected, trial.got
+    right, given = trial.expected, formatting.with_booleans(trial.got, trial.expected)
     if isinstance(right, dict) and isinstance(given, dict) and right.keys() == given.keys():
         # Of a probe's several parts, show those of the wrong form, or else those that differ.
         parts = [key for key in right if not _conforms(given[key], right[key])]

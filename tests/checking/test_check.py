@@ -14,7 +14,7 @@ from hypothesis.extra.numpy import arrays
 from autograder.build import Mistake
 from autograder.build.answers import run_source
 from rlcourse import Transition, check, ready
-from rlcourse.checking import catalogue, chance, plain
+from rlcourse.checking import catalogue, chance, formatting, plain
 from rlcourse.checking.exercise import Misuse
 from rlcourse.checking.judging import judge
 from rlcourse.checking.probing import observe
@@ -129,6 +129,19 @@ def test_the_rerun_line_repeats_the_failure_of_any_exercise(lesson, name):
     assert any(
         json.dumps(outcome.get(key)) == json.dumps(value) for outcome in failures(entry, answer)
     )
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "shown"),
+    [
+        (np.array([1.0, 0.0]), np.array([False, True]), "[True, False]"),
+        (np.array([1.0, 0.5]), np.array([False, True]), "[1, 0.5]"),
+        ((1.0, 1.0), (0.0, False), "(1, True)"),
+        ({"done": 0.0}, {"done": True}, "{'done': False}"),
+    ],
+)
+def test_a_result_is_written_as_booleans_where_those_are_expected(got, expected, shown):
+    assert formatting.show(formatting.with_booleans(got, expected)) == shown
 
 
 def test_a_pair_may_come_as_one_array():
