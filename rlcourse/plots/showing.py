@@ -13,6 +13,7 @@ from typing import Any
 from IPython import get_ipython
 from matplotlib.figure import Figure
 from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from rlcourse.plots.descriptions import describe
 
@@ -26,7 +27,7 @@ def picture_bundle(png: bytes, words: str, width: int | None = None) -> dict[str
 
 
 def _with_palette(png: bytes) -> bytes:
-    picture, smaller = Image.open(io.BytesIO(png)).convert("RGBA"), io.BytesIO()
+    picture, smaller = PngImageFile(io.BytesIO(png)).convert("RGBA"), io.BytesIO()
     if picture.getchannel("A").getextrema() != (255, 255):
         return png
     picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(smaller, "png")
