@@ -5,6 +5,7 @@ Start at `mdp`, then `envs` for the worlds and `checking` for what `check(...)` 
 NumPy.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,8 @@ _MODULES = {"data", "envs", "experiments", "extras", "nn", "plots", "truth", "wi
 
 
 def __getattr__(name: str) -> Any:
+    if name == "check" and "ipykernel" in sys.modules:
+        import_module("rlcourse.advice").install()
     if name in _HOMES:
         return getattr(import_module(f"rlcourse.{_HOMES[name]}"), name)
     if name in _MODULES:

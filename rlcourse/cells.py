@@ -12,6 +12,8 @@ Notebook = dict[str, Any]
 
 CHECK_PREFIX = "check_"
 COLLABORATORS = "**Collaborators:**"
+# After a check, so that its traceback says what to do even where rlcourse is not installed yet.
+REMINDER = "  # NameError? Run the cells above first."
 MAX_BYTES = 50_000_000
 MAX_FILES = 1000  # in a submission
 MAX_CELLS = 3000
@@ -26,8 +28,13 @@ def header_name(source: str) -> str | None:
 
 def checked_name(source: str) -> str | None:
     """The exercise that a cell checks, if that is all that it does."""
-    call = re.fullmatch(r"""\s*check\((\w+)(?:, *["']\1["'])?\);?\s*""", source)
+    call = re.fullmatch(r"""\s*check\((\w+)(?:, *["']\1["'])?\);? *(?:#.*)?\s*""", source)
     return call[1] if call else None
+
+
+def without_reminder(source: str) -> str:
+    """A cell's text, stripped, and without the comment that earlier releases did not have."""
+    return source.strip().removesuffix(REMINDER)
 
 
 def marks(cell: Cell) -> dict[str, Any]:

@@ -32,7 +32,7 @@ for (const [icon, name] of [
   ['pause', 'Pause'], ['play', 'Play or pause'], ['stop', 'Stop'], ['retweet', 'Repeat']
 ]) {
   const button = box.querySelector(`.widget-play .fa-${icon}`)?.parentElement;
-  if (button && !button.title) button.title = name;
+  if (button && !button.title) button.setAttribute('aria-label', button.title = name);
 }"""
 
 

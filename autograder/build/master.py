@@ -6,6 +6,7 @@ from collections import Counter
 import nbformat
 
 from autograder.build.folding import fold
+from autograder.build.hint_cells import with_hints_apart
 from autograder.build.rubric import with_sentence
 from autograder.errors import Problem
 from rlcourse import cells
@@ -31,7 +32,7 @@ def make_master(
     master: list[Cell] = []
     points: dict[str, float] = {}  # of the answers so far that a check will grade
     seen: Counter[str] = Counter()
-    for source_cell in written:
+    for source_cell in with_hints_apart(written):
         cell = _fresh(source_cell)
         answer = _header(source_cell)
         checked = cells.checked_name(cell["source"]) if cell["cell_type"] == "code" else None
@@ -53,6 +54,7 @@ def make_master(
         elif checked and not getattr(definitions.get(checked), "example", False):
             if checked not in points:
                 raise Problem(f"{describe(cell)} has no answer cell above it.")
+            cell["source"] = cells.without_reminder(cell["source"]) + cells.REMINDER
             _mark(cell, cells.CHECK_PREFIX + checked, locked=True, points=points[checked])
         else:
             digest = cells.digest(cell["source"])

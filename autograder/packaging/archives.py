@@ -72,7 +72,9 @@ def wheel(files: Files, requires: Collection[str], commands: dict[str, str]) -> 
     ]
     scripts = ["[console_scripts]", *(f"{name} = {target}" for name, target in commands.items())]
     licence = project.read_text("licenses/LICENSE") or project.read_text("LICENSE") or ""
+    startup = f"rlcourse-{version}.data/data/etc/ipython/startup/rlcourse_advice.py"
     files = files | {
+        startup: files["rlcourse/advice/startup.py"],
         f"{info}/METADATA": "\n".join([*fields, ""]).encode(),
         f"{info}/WHEEL": WHEEL,
         f"{info}/LICENSE": licence.encode(),

@@ -1,5 +1,6 @@
 """Concept questions: a choice, a number, or a table of yes and no. They carry no points."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +20,10 @@ class Concept:
 
     def judge(self, name: str, answer: Any) -> Result:
         if typed.is_blank(answer):
-            advice = "Replace the three dots with your answer, run that cell, and check again."
+            advice = (
+                "Write your answer in its cell, in place of any dots. If it is there already, "
+                "run that cell. Then check again."
+            )
             return Result(name, NOT_ATTEMPTED, f"{name} is not answered yet.", explanation=advice)
         if objection := self.objection(answer):
             return Result(name, FAILED, f"{name} is not right yet.", explanation=objection)
@@ -34,13 +38,19 @@ class Choice(Concept):
     why: str
     wrong: Mapping[str, str]
 
-    def objection(self, answer: Any) -> str | None:
-        for option, reason in {self.right: None, **self.wrong}.items():
+    def option(self, answer: Any) -> str | None:
+        """The option that an answer picks, if any."""
+        for option in (self.right, *self.wrong):
             truth = typed.yes_or_no(option) if len(option) > 1 else None
             if typed.word(answer) == typed.word(option) or (
                 truth is not None and truth == typed.yes_or_no(answer)
             ):
-                return reason
+                return option
+        return None
+
+    def objection(self, answer: Any) -> str | None:
+        if (picked := self.option(answer)) is not None:
+            return self.wrong.get(picked)
         options = ", ".join(f'"{option}"' for option in sorted([self.right, *self.wrong]))
         return f"That is not one of the options. Answer with one of {options}."
 
@@ -77,7 +87,7 @@ class Table(Concept):
 
     def objection(self, answer: Any) -> str | None:
         if isinstance(answer, str):
-            answer = answer.replace(",", " ").split()
+            answer = re.findall(r"\w+", answer)
         if isinstance(answer, dict):
             by_label = {typed.word(str(label)): value for label, value in answer.items()}
             answer = [by_label.get(typed.word(label)) for label in self.rows]

@@ -27,7 +27,7 @@ def word(answer: Any) -> str | None:
     """Text without its case, spacing, brackets or full stop: "(B)." reads as "b"."""
     if not isinstance(answer, str):
         return None
-    return " ".join(answer.casefold().strip("()[]. \t\n").split())
+    return " ".join(answer.casefold().strip("()[].“”‘’` \t\n").split())
 
 
 def yes_or_no(answer: Any) -> bool | None:

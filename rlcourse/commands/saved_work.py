@@ -88,9 +88,10 @@ class SavedWork:
 
     def is_untouched(self) -> bool:
         """Whether all its code and answers are as they were handed out. This loads no checks."""
-        handed_out = {"", *(cell["source"].strip() for cell in self.installed_blank["cells"])}
+        blank = self.installed_blank["cells"]
+        handed_out = {"", *(cells.without_reminder(cell["source"]) for cell in blank)}
         return all(
-            cell["source"].strip() in handed_out
+            cells.without_reminder(cell["source"]) in handed_out
             or cells.is_unedited(cell)
             or cell.get("id") == course_checks.CELL_ID
             for cell in self.notebook["cells"]

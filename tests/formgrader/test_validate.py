@@ -27,7 +27,7 @@ def failures(tmp_path, monkeypatch):
         found = Validator().validate(str(tmp_path / "work.ipynb"))
         assert found.keys() <= {"failed"}
         return {
-            failure["source"].splitlines()[0]: failure["raw_error"]
+            cells.without_reminder(failure["source"]).splitlines()[0]: failure["raw_error"]
             for failure in found.get("failed", ())
         }
 

@@ -123,6 +123,7 @@ def test_it_installs_and_opens_and_the_added_check_names_its_mistake(course, tmp
     run("uv", "venv", "--python", os.path.realpath(sys.executable), python)
     run("uv", "pip", "install", "--python", python, wheel)
     assert not (python / "bin" / "rlgrade").exists()
+    assert (python / "etc/ipython/startup/rlcourse_advice.py").exists()
 
     lab = [python / "bin" / "rlcourse", "lab", work]
     with pytest.MonkeyPatch.context() as patch:

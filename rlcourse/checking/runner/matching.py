@@ -91,13 +91,13 @@ def match(student: list[Cell], master: list[Cell]) -> list[MatchedCell]:
     by_id = {cell["id"]: i for i, cell in enumerate(master) if "id" in cell}
     by_source: dict[str, list[int]] = defaultdict(list)
     for i, cell in enumerate(master):
-        by_source[cell["source"].strip()].append(i)
+        by_source[cells.without_reminder(cell["source"])].append(i)
 
     matched_cells: list[MatchedCell] = []
     latest = -1
     for cell in student:
         source = cell["source"]
-        alike = by_source.get(source.strip(), [])
+        alike = by_source.get(cells.without_reminder(source), [])
         headed = by_grade_id.get(cells.header_name(source) or "")
         claims = [
             by_grade_id.get(grade_id(cell)),

@@ -11,8 +11,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from rlcourse import extras
+from rlcourse import cells, extras
 from rlcourse.checking import catalogue, copies, inspection, plain, probing, shortcuts
+from rlcourse.checking.runner.bare_words import quoted
 from rlcourse.checking.runner.refusals import refuse_as_the_grader_does
 from rlcourse.checking.runner.shell import Shell
 
@@ -66,7 +67,8 @@ class Kernel:
             case {"want": "torch"}:
                 return _prepare_torch()
             case {"cell": source, "seconds": seconds}:
-                reply = self._shell.run(source, seconds)
+                question = self._exercises.get(cells.header_name(source) or "")
+                reply = self._shell.run(quoted(source, question, self._variables), seconds)
                 self._put_lent_in_place()
                 return reply
             case {"installed_lesson": lesson, "modules": modules}:
