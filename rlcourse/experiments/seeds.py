@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from rlcourse.experiments.budget import seeds_in_time
 from rlcourse.experiments.jobs import Job
 from rlcourse.experiments.progress import Progress
 from rlcourse.experiments.sharing import do_all
@@ -15,14 +16,19 @@ T = TypeVar("T")
 Run = Callable[[np.random.Generator], Any]
 
 
-def over_seeds(runs: Mapping[str, Run], n_seeds: int) -> dict[str, Any]:
+def over_seeds(
+    runs: Mapping[str, Run], n_seeds: int, *, seconds: float = math.inf, at_least: int = 1
+) -> dict[str, Any]:
     """Call each `run(rng)` once a seed, and stack its results into shape (n_seeds, ...).
 
     Every run meets the same seeds, 0 to n_seeds - 1. If a run returns a dict, each entry is
     stacked, and the first is drawn while you wait. `run_seeds` says how cores are used.
+
+    With `seconds`, slow code gets fewer seeds: the first `at_least`, and then as many more as fit
+    in that time. A printed line says so, and the results have fewer rows.
     """
     seeded = {label: partial(_with_generator, run) for label, run in runs.items()}
-    results = run_seeds(seeded, range(n_seeds), _first_entry)
+    results = run_seeds(seeded, range(n_seeds), _first_entry, seconds=seconds, at_least=at_least)
     return {label: _stacked(label, list(rows.values())) for label, rows in results.items()}
 
 
@@ -30,16 +36,19 @@ def run_seeds(
     runs: Mapping[str, Callable[[int], T]],
     seeds: Iterable[int],
     curve: Callable[[T], Any],
+    *,
     seconds: float = math.inf,
+    at_least: int = 1,
 ) -> dict[str, dict[int, T]]:
     """Return `run(seed)` by label and seed, and meanwhile draw `curve` of each result so far.
 
     Runs go side by side on the cores that there are, unless one changes something outside itself,
-    such as a list or a shared environment. The results are the same either way. Runs that are not
-    done within `seconds` are left out.
+    such as a list or a shared environment. The results are the same either way. `seconds` and
+    `at_least` are as in `over_seeds`.
     """
-    jobs = [Job(label, seed, run) for seed in seeds for label, run in runs.items()]
+    seeds = list(seeds)
     heard: dict[tuple[str, int], T] = {}
+    by_label: dict[str, dict[int, T]] = {label: {} for label in runs}
 
     def so_far() -> dict[str, list]:
         results = heard.copy().items()
@@ -49,11 +58,11 @@ def run_seeds(
         heard[job.label, job.seed] = result
         progress.done = len(heard)
 
-    with Progress(len(jobs), "runs", so_far) as progress:
-        by_index = do_all(jobs, on_result, seconds)
-    by_label: dict[str, dict[int, T]] = {label: {} for label in runs}
-    for index, result in sorted(by_index.items()):
-        by_label[jobs[index].label][jobs[index].seed] = result
+    with Progress(len(runs) * len(seeds), "runs", so_far) as progress:
+        for some in seeds_in_time(seeds, seconds, at_least):
+            jobs = [Job(label, seed, run) for seed in some for label, run in runs.items()]
+            for job, result in zip(jobs, do_all(jobs, on_result)):
+                by_label[job.label][job.seed] = result
     return by_label
 
 

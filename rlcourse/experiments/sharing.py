@@ -5,16 +5,13 @@ Helpers work on copies from the back. Their results are used only if no job chan
 that fails in a helper is left to this process, where its error has the student's own lines.
 """
 
-import math
 import os
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, Self
 
-from rlcourse.checking.time_limit import Overrun, run_limited
 from rlcourse.experiments.cores import usable_cores
 from rlcourse.experiments.jobs import Job, same_conditions
 
@@ -28,34 +25,21 @@ HELPER_ENVIRONMENT = {
 _sharing = threading.Lock()  # an experiment inside another one gets no helpers of its own
 
 
-def do_all(
-    jobs: list[Job], on_result: Callable[[Job, Any], None], seconds: float = math.inf
-) -> dict[int, Any]:
-    """Return each job's result by its index, leaving out those not done within `seconds`.
+def do_all(jobs: list[Job], on_result: Callable[[Job, Any], None]) -> list[Any]:
+    """Return each job's result, in order.
 
     `on_result` hears of each as soon as there is one, from any thread, and perhaps twice.
-    Time that the machine gives to other programs is not counted.
     """
-    results: dict[int, Any] = {}
-    deadline = time.process_time() + seconds
+    results = []
     with same_conditions(), Helpers(jobs, on_result) as helpers:
         for index, job in enumerate(jobs):
-            left = deadline - time.process_time()
             if helpers.has_taken(index):
-                deadline -= helpers.wait(left)
-                if helpers.did_the_rest(index) or time.process_time() >= deadline:
-                    break
+                if (the_rest := helpers.results()) is not None:
+                    return results + the_rest
                 helpers.dismiss()
-            try:
-                results[index] = job.do() if seconds == math.inf else run_limited(job.do, left)
-            except Overrun:
-                if seconds == math.inf:
-                    raise  # it is a check's time limit, and not ours
-                break
-            on_result(job, results[index])
-            if time.process_time() >= deadline:
-                break
-        return results | helpers.results()
+            results.append(job.do())
+            on_result(job, results[-1])
+    return results
 
 
 class Helpers:
@@ -94,19 +78,16 @@ class Helpers:
             self._front = index + 1
             return index in self._taken
 
-    def wait(self, seconds: float) -> float:
-        """Wait for the jobs that are taken, for at most this long. Return the time that passed."""
-        began = time.monotonic()
-        while wait(self._taken.values(), POLL_SECONDS).not_done:
-            if time.monotonic() - began >= seconds:
-                break
-        return time.monotonic() - began
+    def results(self) -> list[Any] | None:
+        """Wait for the jobs that are taken. Return their results, or None if any is unusable."""
+        from rlcourse.experiments.helper_process import pack
 
-    def did_the_rest(self, index: int) -> bool:
-        return len(self._usable()) == len(self._jobs) - index
-
-    def results(self) -> dict[int, Any]:
-        return {index: done.replay() for index, done in sorted(self._usable().items())}
+        futures = [future for _, future in sorted(self._taken.items())]
+        while wait(futures, POLL_SECONDS).not_done:
+            pass
+        if any(future.exception() for future in futures) or pack(self._jobs) != self._packed:
+            return None
+        return [future.result().replay() for future in futures]
 
     def dismiss(self) -> None:
         """End the helpers at once, and forget what they did."""
@@ -115,17 +96,6 @@ class Helpers:
             self._taken = {}
         while self._pools:
             self._pools.pop().shutdown(kill_workers=True)
-
-    def _usable(self) -> dict[int, Any]:
-        with self._lock:
-            finished = {index: future for index, future in self._taken.items() if future.done()}
-        if not finished:
-            return {}
-        from rlcourse.experiments.helper_process import pack
-
-        if pack(self._jobs) != self._packed:
-            return {}
-        return {index: one.result() for index, one in finished.items() if not one.exception()}
 
     def _start(self, count: int) -> None:
         from rlcourse.experiments import helper_process

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from autograder.build.answers import run_source
-from rlcourse.experiments import cores, over_seeds, run_seeds, sharing
+from rlcourse.experiments import budget, cores, over_seeds, rounds_in_time, sharing
 
 NOTEBOOK = """
 import os, random, warnings
@@ -175,13 +175,46 @@ def test_the_global_generators_are_left_as_they_were():
     assert np.random.rand() == np.random.RandomState(1).rand()
 
 
-def test_a_run_that_never_ends_is_left_out_when_time_is_up():
-    def run(seed):
-        while seed == 1:
-            pass
-        return seed
+@pytest.mark.parametrize(
+    ("seconds_a_run", "n_expected"), [(0, 10), (1, 10), (1.5, 6), (2.5, 4), (4, 3), (100, 3)]
+)
+def test_slow_code_gets_the_first_seeds_that_fit_and_is_told(
+    monkeypatch, capsys, seconds_a_run, n_expected
+):
+    started = []
+    monkeypatch.setattr(budget, "perf_counter", lambda: seconds_a_run * len(started))
 
-    assert run_seeds({"a": run}, range(3), float, seconds=0.3) == {"a": {0: 0}}
+    def run(rng):
+        started.append(None)
+        return rng.random()
+
+    results = over_seeds({"a": run, "b": run}, 10, seconds=20, at_least=3)
+    expected = [np.random.default_rng(seed).random() for seed in range(n_expected)]
+    assert results["a"].tolist() == results["b"].tolist() == expected
+    assert len(started) == 2 * n_expected
+    said = capsys.readouterr().out
+    assert f"ran {n_expected} of the 10 seeds" in said if n_expected < 10 else said == ""
+
+
+@pytest.mark.parametrize("limits", [{"seconds": -1}, {"seconds": np.nan}, {"at_least": 0}])
+def test_a_budget_that_allows_nothing_is_refused(limits):
+    with pytest.raises(ValueError, match="seconds must be 0 or more and at_least 1 or more"):
+        over_seeds({"a": lambda rng: 0}, 2, **limits)
+
+
+@pytest.mark.parametrize(("seconds_a_round", "n_expected"), [(0, 10), (2, 10), (3, 7), (100, 4)])
+def test_a_slow_run_ends_after_a_whole_round_and_is_told(
+    monkeypatch, capsys, seconds_a_round, n_expected
+):
+    done = []
+    monkeypatch.setattr(budget, "perf_counter", lambda: seconds_a_round * len(done))
+    with rounds_in_time(10, seconds=20, at_least=4) as count_round:
+        for number in range(10):
+            done.append(number)
+            count_round()
+    said = capsys.readouterr().out
+    assert len(done) == n_expected
+    assert f"ran {n_expected} of the 10 rounds" in said if n_expected < 10 else said == ""
 
 
 def test_results_of_unequal_shapes_are_refused():

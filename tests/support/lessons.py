@@ -58,7 +58,8 @@ def run_solved(name):
 
     skip_unless_it_runs(LESSONS[name])
     variables, cards = {"__name__": "__main__"}, {}
-    with warnings.catch_warnings(record=True) as warned:
+    time_stands_still = mock.patch("rlcourse.experiments.budget.perf_counter", lambda: 0.0)
+    with time_stands_still, warnings.catch_warnings(record=True) as warned:
         for hidden_in_a_notebook in (DeprecationWarning, ResourceWarning):
             warnings.simplefilter("ignore", hidden_in_a_notebook)
         warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
