@@ -11,6 +11,8 @@ PARTS = (
     "checks",
     "widgets",
     "notebooks",
+    "plain_loops",
+    "slowness",
     "student_commands",
     "course_commands",
     "lesson_grading",

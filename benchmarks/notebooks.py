@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError
 from nbformat.v4 import new_code_cell
 from traitlets.config import Config
 
-from autograder.build.lesson import Lesson, lessons, runnable
-from autograder.demo import another_way, fill_in
+from autograder.build.lesson import lessons, runnable
+from autograder.demo import fill_in
 from benchmarks.measuring import ROOT, machine
 from benchmarks.results import Figure, Results, megabytes
 from rlcourse import cells, extras
@@ -42,6 +41,7 @@ max(moves, default=0), own_peak_megabytes()
 
 class Run(NamedTuple):
     whole: float
+    slowest_cell: float
     slowest_check: float
     slowest_move: float
     megabytes: float
@@ -69,20 +69,9 @@ def run_all(notebook: Notebook, cold: bool = False) -> Run:
         *ran, sliders = client.execute(cwd=folder, env=environment).cells
         whole = time.perf_counter() - began - cell_seconds(sliders)
     slowest_check = max(map(cell_seconds, filter(cells.is_check, ran)), default=0)
-    return Run(whole, slowest_check, *ast.literal_eval(sliders.outputs[-1].data["text/plain"]))
-
-
-def in_plain_loops(lesson: Lesson) -> Figure | None:
-    """The time of the lesson with every answer in plain loops. That has no target."""
-    sources = {
-        name: another_way(lesson, name, next(way for way in ways if "loops" in way))
-        for name, ways in lesson.alternatives.items()
-        if not lesson.exercises[name].example
-    }
-    try:
-        return Figure(run_all(fill_in(lesson.master, sources)).whole) if sources else None
-    except CellTimeoutError:
-        return Figure(cell_limit(lesson.master), " s or more")
+    slowest_cell = max(cell_seconds(cell) for cell in ran if "execution" in cell["metadata"])
+    slowest_move, memory = ast.literal_eval(sliders.outputs[-1].data["text/plain"])
+    return Run(whole, slowest_cell, slowest_check, slowest_move, memory)
 
 
 def run(results: Results, quick: bool) -> None:
@@ -91,7 +80,6 @@ def run(results: Results, quick: bool) -> None:
         "Blank",
         "Solved, cold",
         "Solved, warm",
-        "In plain loops",
         "Slowest check",
         "Slowest slider move",
         "Peak memory",
@@ -105,7 +93,7 @@ def run(results: Results, quick: bool) -> None:
             continue
         solved = lesson.master if lesson else as_marked(blank)
         cold, warm = run_all(solved, cold=not quick), run_all(solved)
-        _, checking, moving, memory = map(max, cold, warm)
+        _, _, checking, moving, memory = map(max, cold, warm)
         limit, check_limit, memory_limit = (
             (TORCH_SECONDS, TORCH_CHECK_SECONDS, TORCH_MEGABYTES)
             if extras.needs_torch(blank["cells"])
@@ -116,7 +104,6 @@ def run(results: Results, quick: bool) -> None:
             Figure(run_all(blank).whole, at_most=limit),
             Figure(cold.whole, at_most=limit),
             Figure(warm.whole, at_most=limit),
-            in_plain_loops(lesson) if lesson else None,
             Figure(checking, at_most=check_limit) if checking else None,
             Figure(moving, at_most=MOVE_SECONDS) if moving else None,
             megabytes(memory, memory_limit),

@@ -4,12 +4,12 @@ import sys
 from functools import partial
 from typing import Any
 
-from rlcourse.checking import catalogue, formatting, inspection, plain
+from rlcourse.checking import catalogue, formatting, inspection, plain, slowness
 from rlcourse.checking.concepts import Concept
 from rlcourse.checking.judging import Judgement
 from rlcourse.checking.probing import observe, probe_openly
 from rlcourse.checking.result import NOT_ATTEMPTED, Result
-from rlcourse.checking.validating import fail_under_nbgrader
+from rlcourse.checking.validating import fail_under_nbgrader, under_nbgrader
 
 # For each name, the latest result and the objects that gave it: the answer and all that it reads.
 _latest: dict[str, tuple[list[Any], Result]] = {}
@@ -23,6 +23,8 @@ def check(answer: Any, name: str | None = None, *, show: bool = True) -> Result:
     """
     name = _name_of(answer, name)
     result = _evaluate(answer, name)
+    if show and not under_nbgrader():
+        result = slowness.with_note_if_slow(result, answer)
     if show:
         _show(result)
     graded = not getattr(catalogue.find(name).definition, "example", False)

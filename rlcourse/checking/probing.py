@@ -76,7 +76,7 @@ def probe_each(
     `packed` says how values are encoded: see `plain.encode`.
     """
     inversions = habits.inversions_in(answer)
-    with _quietly(), Timekeeper() as timekeeper:
+    with quietly(), Timekeeper() as timekeeper:
         for case in cases:
             with (
                 _with_gradients(),
@@ -152,7 +152,7 @@ def _with_gradients() -> AbstractContextManager:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Hide warnings, displays and figures, which an answer would repeat for every case."""
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))

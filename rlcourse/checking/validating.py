@@ -11,8 +11,12 @@ class NotPassed(AssertionError):
         return str(self).splitlines()
 
 
+def under_nbgrader() -> bool:
+    return bool(os.environ.get("NBGRADER_EXECUTION"))
+
+
 def fail_under_nbgrader(result: Result) -> Result:
     """Raise the result's message if nbgrader is running the notebook. Otherwise return it."""
-    if os.environ.get("NBGRADER_EXECUTION"):
+    if under_nbgrader():
         raise NotPassed(str(result))
     return result

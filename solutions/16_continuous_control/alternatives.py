@@ -171,7 +171,7 @@ def soft_targets__row_by_row(
     for i, state in enumerate(batch.next_states):
         if not batch.terminated[i]:
             mean, log_std = np.split(actor(state)[None], 2, axis=1)
-            (action,), (log_density,) = squashed_gaussian__with_a_guard(mean, log_std, noise[[i]])
+            (action,), (log_density,) = squashed_gaussian__in_loops(mean, log_std, noise[[i]])
             value = min(critic([*state, *action]).item() for critic in target_critics)
             targets[i] += gamma * (value - temperature * log_density)
     return targets
@@ -221,7 +221,7 @@ def soft_actor_update__choosing_between_whole_slopes(
     return log_densities
 
 
-def sac_update__targets_before_the_actor(
+def sac_update__row_by_row_with_targets_first(
     agent: SACAgent, batch: Batch, noise: Array, next_noise: Array, settings: SACSettings
 ) -> None:
     temperature = agent.temperature

@@ -39,6 +39,6 @@ def test_every_part_loads_and_every_command_has_a_benchmark():
 @pytest.mark.slow
 def test_a_quick_run_of_the_cheap_parts():
     """The others take minutes even so. `make benchmarks ARGS=--quick` tries them all."""
-    parts = "checks", "widgets", "notebooks", "env_steps"
+    parts = "checks", "widgets", "notebooks", "plain_loops", "slowness", "env_steps"
     printed = run("python", "-m", "benchmarks", "--quick", *parts, cwd=ROOT).stdout
     assert printed.count("|---|") >= len(parts)
