@@ -15,7 +15,7 @@ from autograder.commands import (
     setting_up,
 )
 from autograder.errors import explaining_storage_faults
-from rlcourse.cli import print_in_utf8
+from rlcourse.cli import collect_garbage_rarely, print_in_utf8
 
 _GROUPS = (
     setting_up,
@@ -47,3 +47,4 @@ class Commands(click.Group):
 def main() -> None:
     """Run a course: release lessons, grade them, and send back grades and feedback."""
     print_in_utf8()
+    collect_garbage_rarely()

@@ -1,5 +1,7 @@
 """The `rlcourse` command. Each command imports what it needs when it runs, to keep --help fast."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -13,10 +15,17 @@ def print_in_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
+def collect_garbage_rarely() -> None:
+    """Most of a command's objects come from its imports, and searching them for garbage is slow."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # or Python searches them all again as it exits
+
+
 @click.group()
 def main() -> None:
     """Learn reinforcement learning by doing it."""
     print_in_utf8()
+    collect_garbage_rarely()
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
