@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
+PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder
 TORCH_VERSION := 2.13.0
 TOO_OLD := rlcourse needs Python 3.11 or later. Name one, as in: make lab PYTHON=python3.12
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from rlcourse import extras
+from rlcourse.cli import collect_garbage_rarely
 
 os.environ["MPLBACKEND"] = "agg"
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # the tests run side by side
@@ -17,12 +18,14 @@ os.environ["RLCOURSE_CORES"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
+collect_garbage_rarely()
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 COURSE_SEED = 271828182845904523536028747135266249775
-# The folders with the longest single tests. They start first, so that short tests fill the end.
-LONGEST_FIRST = ("tests/manual/", "tests/grading/", "tests/commands/", "tests/formgrader/")
+# The folders with the longest tests start first, then the groups. Short tests fill the end.
+LONGEST_FIRST = ("manual", "own_course", "commands", "formgrader", "grading", "stored")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -36,16 +39,26 @@ def same_hidden_cases_on_every_run():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process takes all the slow tests of a lesson, so that it is run and released once."""
-    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST_FIRST))
     for item in items:
-        lesson = re.search(r"(?:test_|\[)(\d\d_[a-z_]+)", item.nodeid)
-        if (
-            lesson
-            and item.get_closest_marker("slow")
-            and not item.get_closest_marker("xdist_group")
-        ):
-            item.add_marker(pytest.mark.xdist_group(lesson[1]))
+        if not item.get_closest_marker("xdist_group") and (group := shared_work(item)):
+            item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=place_in_the_queue)
+
+
+def place_in_the_queue(item):
+    if item.path.parent.name in LONGEST_FIRST:
+        return LONGEST_FIRST.index(item.path.parent.name)
+    return len(LONGEST_FIRST) + (not item.get_closest_marker("xdist_group"))
+
+
+def shared_work(item):
+    """A test's lesson, or its file if that has a fixture for it. One process takes all of each."""
+    if lesson := re.search(r"(?:test_|\[)(\d\d_[a-z_]+)", item.nodeid):
+        return lesson[1]
+    fixtures = item._fixtureinfo.name2fixturedefs.values()
+    if any(fixture.scope == "module" for *_, fixture in fixtures):
+        return f"{item.path.parent.name}/{item.path.stem}"
+    return None
 
 
 def pytest_collection_finish():

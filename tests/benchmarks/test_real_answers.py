@@ -1,5 +1,8 @@
 """Answers that are modelled on real students' code get the verdicts that they should."""
 
+import random
+
+import numpy as np
 import pytest
 
 from benchmarks.real_answers.answers import outcome, read_answers
@@ -12,6 +15,8 @@ NO_MARGIN = {"policy_iteration_4", "policy_iteration_5", "policy_iteration_6"}
 @pytest.mark.slow
 @pytest.mark.parametrize("answer", list(read_answers("tuning")), ids=lambda answer: answer.id)
 def test_right_answers_pass_and_wrong_ones_fail(answer):
+    np.random.seed(0)  # some answers start from a random policy
+    random.seed(0)
     result = answer.check()
     assert result.passed == (not answer.faults or answer.id in NO_MARGIN), result
 

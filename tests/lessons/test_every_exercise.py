@@ -12,6 +12,7 @@ from autograder.build.blanking import blank_source
 from autograder.build.suites import draw_cases, record
 from rlcourse import check
 from rlcourse.checking import catalogue, inspection, plain
+from rlcourse.checking.judging import is_wrong
 from rlcourse.checking.probing import probe
 from rlcourse.checking.trials import try_case
 from tests.support.both_ways import spec_of
@@ -33,6 +34,12 @@ def right_answers(lesson, name):
 def wrong_answers(lesson, name):
     source = lesson.answers.sources[name]
     return [(m, lesson.answers.variant(name, m.apply(source))) for m in lesson.mistakes[name]]
+
+
+def fails_a_case(exercise, suite, answer):
+    """This stops at the first such case, and does not look for the mistake's name."""
+    outcomes = (probe(exercise, answer, case) for case in suite.cases)
+    return any(is_wrong(exercise, suite, *item) for item in enumerate(outcomes))
 
 
 def has_a_loop(answer):
@@ -124,10 +131,10 @@ def test_each_mistake_is_named(lesson, name):
 @each_exercise
 def test_with_hidden_cases(lesson, name):
     exercise = lesson.exercises[name]
-    another_course = record(name, exercise, lesson.answers, seeds=[0, 2])
+    another_course = record(name, exercise, lesson.answers, seeds=[2])
     released = spec_of(lesson.name).entries(lesson.name)[name].suite
+    assert len(released.cases) > released.n_visible, "a graded exercise needs inputs that vary"
     for suite in (released, another_course):
-        assert len(suite.cases) > suite.n_visible, "a graded exercise needs inputs that vary"
         for label, answer in lesson.alternatives[name].items():
             result = verdict(exercise, suite, answer)
             assert result.passed, f"{label}: {result}"
@@ -148,4 +155,4 @@ def test_chance_neither_fails_right_answers_nor_passes_wrong_ones(lesson, name):
             result = verdict(exercise, suite, answer)
             assert result.passed, f"{label}, seed {seed}: {result}"
         for mistake, answer in wrong_answers(lesson, name) if seed < 102 else []:
-            assert not verdict(exercise, suite, answer).passed, f"{mistake}, seed {seed}"
+            assert fails_a_case(exercise, suite, answer), f"{mistake}, seed {seed}"

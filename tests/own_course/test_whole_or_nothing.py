@@ -260,8 +260,9 @@ def test_grading_that_dies_exports_no_half_grade(stages, tmp_path, stage):
     for fault, at in places(faults.run(command, workspace).steps):
         restore(stages, stage, workspace)
         require_a_message(faults.run(command, workspace, fault, at), fault)
-        assert outcome(root).finals.items() <= after.finals.items()
-        assert outcome(root).scores.items() <= after.scores.items()
+        left = outcome(root)
+        assert left.finals.items() <= after.finals.items()
+        assert left.scores.items() <= after.scores.items()
         run_here(command)
         assert outcome(root) == after
 
