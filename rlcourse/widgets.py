@@ -1,8 +1,9 @@
 """Pictures that you can move."""
 
-import io
+import gc
 from base64 import b64decode
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from html import escape
 from math import ceil
@@ -13,7 +14,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubplotParams
+from PIL import Image
 
 from rlcourse.live import Live, script
 from rlcourse.plots.descriptions import describe
@@ -34,6 +36,20 @@ for (const [icon, name] of [
   const button = box.querySelector(`.widget-play .fa-${icon}`)?.parentElement;
   if (button && !button.title) button.setAttribute('aria-label', button.title = name);
 }"""
+
+
+@contextmanager
+def _collecting_only_new_garbage() -> Iterator[None]:
+    """Free a figure at once, without searching all the kernel's objects.
+
+    Left to itself, Python makes that search every few figures, and it takes longer than a picture.
+    """
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.unfreeze()
 
 
 class Explorer(Live):
@@ -59,13 +75,14 @@ class Explorer(Live):
         for slider in self.sliders.values():
             slider.observe(self._redraw, "index")
 
+    @_collecting_only_new_garbage()
     def _render(self, *values: Any) -> dict[str, str]:
         """The picture for these values and its description, as a MIME bundle."""
         earlier = set(plt.get_fignums())
         try:
             plt.figure()  # or plt.plot would draw on a figure that the cell left open
             self.draw(**dict(zip(self.sliders, values)))
-            return picture_bundle(_png(plt.gcf()), describe(plt.gcf()))
+            return picture_bundle(_drawn(plt.gcf()), describe(plt.gcf()))
         finally:
             for number in set(plt.get_fignums()) - earlier:
                 plt.close(number)
@@ -79,13 +96,14 @@ class Explorer(Live):
         self.keep(picture | {"text/html": f"<div>{caption}</div>{picture['text/html']}"})
 
 
-def _png(figure: Figure) -> bytes:
+def _drawn(figure: Figure) -> Image.Image:
     """Draw a figure once, where `savefig` would draw it twice: for its layout, and to keep."""
-    if not figure.get_layout_engine():
+    has_own_margins = vars(figure.subplotpars) != vars(SubplotParams())
+    if not (figure.get_layout_engine() or has_own_margins):
         figure.set_layout_engine("tight")  # or its labels could be cut off
-    png = io.BytesIO()
-    FigureCanvasAgg(figure).print_png(png, pil_kwargs={"compress_level": 0})
-    return png.getvalue()
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba()))
 
 
 def _slider(name: str, values: list[Any]) -> ipywidgets.SelectionSlider:

@@ -18,20 +18,20 @@ from PIL.PngImagePlugin import PngImageFile
 from rlcourse.plots.descriptions import describe
 
 
-def picture_bundle(png: bytes, words: str, width: int | None = None) -> dict[str, str]:
+def picture_bundle(picture: Image.Image, words: str, width: int | None = None) -> dict[str, str]:
     """A notebook's output that shows a picture, and says these words to a screen reader."""
-    encoded = base64.b64encode(_with_palette(png)).decode()
+    encoded = base64.b64encode(_small_png(picture)).decode()
     size = f' width="{width}"' if width else ""
     tag = f'<img alt="{escape(words)}"{size} src="data:image/png;base64,{encoded}">'
     return {"text/plain": words, "text/html": tag, "image/png": encoded}
 
 
-def _with_palette(png: bytes) -> bytes:
-    picture, smaller = PngImageFile(io.BytesIO(png)).convert("RGBA"), io.BytesIO()
-    if picture.getchannel("A").getextrema() != (255, 255):
-        return png
-    picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(smaller, "png")
-    return smaller.getvalue()
+def _small_png(picture: Image.Image) -> bytes:
+    picture, png = picture.convert("RGBA"), io.BytesIO()
+    if picture.getchannel("A").getextrema() == (255, 255):  # nothing is transparent
+        picture = picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    picture.save(png, "png")
+    return png.getvalue()
 
 
 def describe_shown_figures() -> None:
@@ -50,7 +50,8 @@ def describe_shown_figures() -> None:
             except Exception as error:  # an unusual figure must still be shown
                 words = f"A figure that could not be put into words: {error!r}"
             png = base64.b64decode(png) if isinstance(png, str) else png
-            data |= picture_bundle(png, words, metadata.get("image/png", {}).get("width"))
+            picture = PngImageFile(io.BytesIO(png))
+            data |= picture_bundle(picture, words, metadata.get("image/png", {}).get("width"))
         return data, metadata
 
     shell.display_formatter.format = with_words

@@ -317,13 +317,15 @@ if ready(health_signs):
         for ax, sign in zip(panels.flat, signs[run]):
             ax.plot(signs["healthy"][sign], label="healthy")
             ax.plot(signs[run][sign], label=f"run {run}")
-            ax.set_title(sign)
+            ax.set_title(sign, y=1)  # a fixed place and few ticks are quicker to draw
+            ax.locator_params(nbins=3)
         panels[0, 1].legend(loc="center left")
         panels[0, 1].set_ylim(-0.03, 0.75)
         panels[0, 2].set_yscale("symlog", linthresh=0.001)
         panels[0, 2].set(ylim=(-0.0003, 100), yticks=[0, 0.01, 1, 100])
+        panels[0, 2].minorticks_off()
         panels[1, 1].set(xlabel="update", ylim=(-1, 1.1))
-        plt.subplots_adjust(left=0.06, right=0.98, wspace=0.3, hspace=0.3)
+        plt.subplots_adjust(0.06, 0.11, 0.98, 0.93, wspace=0.3, hspace=0.3)
 
     explore(draw_signs, run=["A", "B", "C"])
 

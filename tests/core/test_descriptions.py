@@ -118,7 +118,7 @@ def test_both_copies_of_a_picture_are_smaller_than_it_and_look_the_same():
     runs = np.random.default_rng(0).random((3, 5, 100)).cumsum(axis=2)
     original = io.BytesIO()
     plots.curves(dict(zip("abc", runs)), xlabel="x", ylabel="y").figure.savefig(original)
-    bundle = picture_bundle(original.getvalue(), '"><script>')
+    bundle = picture_bundle(Image.open(original), '"><script>')
     assert "<script" not in bundle["text/html"]
     assert sum(map(len, bundle.values())) < len(base64.b64encode(original.getvalue()))
     copy = io.BytesIO(base64.b64decode(bundle["image/png"]))

@@ -1,3 +1,7 @@
+import gc
+import io
+import weakref
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -52,6 +56,23 @@ def test_a_slider_draws_each_picture_once():
     assert explorer.image.value != first
     explorer.sliders["k"].value = 1
     assert (drawn, explorer.image.value, plt.get_fignums()) == ([1, -1], first, [])
+
+
+def test_a_slider_frees_its_figures_and_keeps_margins_that_were_set():
+    figures, lefts = [], []
+
+    def draw(left):
+        figures.append(weakref.ref(plt.gcf()))
+        plt.subplots_adjust(left=left)
+        plt.plot([0, 1])[0].axes.set_facecolor("black")
+
+    explorer = widgets.Explorer(draw, {"left": [0.25, 0.5]})
+    for index in (0, 1):
+        explorer.sliders["left"].index = index
+        row = plt.imread(io.BytesIO(explorer.image.value))[100, :, 0]
+        lefts.append(1 - (row < 0.1).mean() - 0.1)  # the right margin is 0.1
+    assert lefts == pytest.approx([0.25, 0.5], abs=0.03)
+    assert [figure() for figure in figures] == [None, None] and gc.get_freeze_count() == 0
 
 
 def test_a_slider_leaves_an_open_figure_alone():

@@ -182,6 +182,9 @@ def test_a_player_that_skips_frames_still_ends_on_the_last(lab):
     page.get_by_role("button", name="Play or pause").press("Enter")
     expect(page.get_by_role("img", name="step 101,")).to_have_count(1)
     assert violations(page.locator(".rlcourse-live")) == []
+    lab.close()
+    still = nbformat.read(lab.folder / "player.ipynb", 4).cells[0].outputs[0].data["text/html"]
+    assert "step 101," in still and "this one to play the episode." in still
 
 
 def test_a_lesson_says_what_to_do_and_a_double_click_opens_one_hint(lab):
