@@ -445,7 +445,7 @@ check(semi_gradient_td)
 # %% [markdown]
 # <details><summary>Hint 1</summary>
 #
-# Start from your `gradient_mc`. Only the target changes, and you no longer need the backward pass.
+# Start from your `gradient_mc`. Only the target changes, and you no longer need the loop that goes backwards.
 # </details>
 # <details><summary>Hint 2</summary>
 #

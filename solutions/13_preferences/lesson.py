@@ -74,7 +74,7 @@ check(reply_log_probs)
 # %% [markdown]
 # <details><summary>Hint 1</summary>
 #
-# Fix one reply and one place. You have a score for every word: one of them belongs to the word that was written, and all of them go into the inner sum.
+# Fix one reply and one place. You have a logit for every word: one of them belongs to the word that was written, and all of them go into the inner sum.
 # </details>
 # <details><summary>Hint 2</summary>
 #

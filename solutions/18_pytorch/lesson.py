@@ -1070,14 +1070,14 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
 # alternates between playing and fitting just as you do. Here are the three in outline.
 #
 # ```text
-# Yours                  CleanRL
+# Yours                CleanRL
 #
-# run_pqn                class Args
-#   make_q_network       class QNetwork
-#   train_pqn            for iteration in ...:
-#     play a rollout       for step in ...:
-#     q_lambda_returns     for t in reversed(...):
-#     fit_q_values         for epoch in ...:
+# run_pqn              class Args
+#   make_q_network     class QNetwork
+#   train_pqn          for iteration ...:
+#     play a rollout     for step ...:
+#     q_lambda_returns   for t in reversed ...:
+#     fit_q_values       for epoch ...:
 #
 # Stable-Baselines3
 #

@@ -58,6 +58,7 @@ def test_scores_are_shares_of_what_is_marked(page):
     assert "8 graded, 1 not graded, 1 missing" in page.select_one("#totals").text
     # hal has 0; ed, flo and gus 2 of 5; cy and di 3 of 5; ada 6 of 9; ben 5 of 5.
     counts = [int(element.text or 0) for element in page.select(".bins span")]
+    assert page.select(".bins [role=img]")[4]["aria-label"] == "From 40%: 3 students"
     assert counts == [1, 0, 0, 0, 3, 0, 3, 0, 0, 1]
     assert [element["aria-label"] for element in page.select(".bar")] == [
         "5 passed, 2 wrong, 1 blank, 0 unmarked",

@@ -38,6 +38,10 @@ from rlcourse.widgets import explore, watch
 explore(lambda slope: plt.figure(figsize=(12, 3)).gca().set_title(f"Slope {slope}"), slope=[1, 2])
 watch(cliff().env(), lambda state: 0, max_steps=3)
 play_against(InARow(5, 4), lambda state: state.index("."))"""
+MARKED_EXAM = """from rlcourse.exams import bank, marking, report
+
+questions = [bank.variants()[name][0] for name in ("gridworld_sweeps", "contraction_proof")]
+report.Report(marking.mark_parts(questions, {"q1a": "7, 7, 7"}, {}))"""
 # A box that is narrower than what it holds gets a scroll bar, or cuts the rest off.
 OVERFLOWING = """all => all.filter(box => box.scrollWidth > box.clientWidth + 1)
     .map(box => box.className)"""
@@ -88,19 +92,21 @@ def test_a_bundles_start_page_fits_and_is_accessible(page, folder):
     assert violations(page.locator(".jp-RenderedMarkdown")) == []
 
 
-def test_cards_figures_and_widgets_fit_and_are_accessible_in_both_themes(page, folder):
-    made = [nbformat.v4.new_code_cell(source) for source in (CARDS, FIGURE, WIDGETS)]
+def test_what_cells_show_fits_and_is_accessible_in_both_themes(page, folder):
+    made = [nbformat.v4.new_code_cell(source) for source in (CARDS, FIGURE, WIDGETS, MARKED_EXAM)]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=made, metadata=kernel), folder / "cards.ipynb")
     command(page, "docmanager:open", path="cards.ipynb")
     page.wait_for_function(
         "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
-    page.set_viewport_size({"width": WINDOW, "height": 2400})
+    page.set_viewport_size({"width": WINDOW, "height": 4000})
     command(page, "notebook:run-all-cells")
     for words in ('Wide & "steep"', "Slope 1", "step 0, reward so far 0"):
         expect(page.locator(".jp-Notebook").get_by_role("img", name=words)).to_be_visible()
     expect(page.get_by_role("button", name="Row 5, column 5: empty")).to_be_visible()
+    expect(page.get_by_text("This is taught in").last).to_be_visible()
+    page.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
     page.screenshot(path=folder / "light.png")
     statuses = page.locator(".rlcourse-card").evaluate_all("all => all.map(c => c.dataset.status)")
     assert set(statuses) == {"not attempted", "failed", "passed"}

@@ -8,13 +8,14 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.course.nbgrader_import import api
+from autograder.demo import hand_in
 from autograder.exams import printing
 from rlcourse.exams import bank
 from tests.marking.invented import BOUND, download, hand_in_proof, page_path, students_of
 from tests.support import browser
 from tests.support.accessibility import violations
 from tests.support.page_width import WINDOW
-from tests.support.tiny import NAME, rlgrade
+from tests.support.tiny import NAME, rlgrade, solved
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("marking")]
 KEYS = dict(ada="a", ben="1", cam="0", dee="2", fay="1+", gus="0")
@@ -126,13 +127,16 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_hands_back(course, tmp_p
 
 
 def test_the_pages_that_we_write_are_accessible_and_fit_a_narrow_window(course, tmp_path):
+    hand_in(course, NAME, "hal", solved(course, q_values=("mdp.gamma * V", "V")))
+    rlgrade(course, "grade", NAME, "--jobs", 1)
     rlgrade(course, "marking", NAME, "--markers", "tia")
     marking = page_path(course, "tia").rename(tmp_path / "marking.html")
     rlgrade(course, "marking", NAME, "--markers", "tia")
     rlgrade(course, "marks", download(course, "tia", {"ada": [BOUND]}, comment=COMMENT))
     rlgrade(course, "feedback", NAME)
     report = Path(rlgrade(course, "report", NAME).removeprefix("Wrote ").strip())
-    pages = [marking, course.feedback("ada", NAME) / f"{NAME}.html", report]
+    pages = [marking, report]
+    pages += [course.feedback(student, NAME) / f"{NAME}.html" for student in ("ada", "hal")]
     questions = [bank.variants()[name][0] for name in ("gridworld_sweeps", "random_walk")]
     for name, text in printing.pages("RL", "Quiz 1, form A", questions).items():
         pages.append(tmp_path / name)

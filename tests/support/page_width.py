@@ -18,9 +18,11 @@ _MEASURE = """async spare => {
         for (const part of text.querySelectorAll('mjx-math, table, img, pre, code')) {
             const {left, right} = part.getBoundingClientRect();
             const room = edge - part.closest('p, li, div').getBoundingClientRect().left;
+            // The space at which inline code wraps may hang into the padding, and nothing is lost.
+            const limit = part.localName == 'code' ? box.right : edge;
             const excess = displayed.includes(part)
                 ? right - left - room * (1 - spare)
-                : Math.max(right - edge, part.scrollWidth - part.clientWidth - 1);
+                : Math.max(right - limit, part.scrollWidth - part.clientWidth - 1);
             const name = sources[displayed.indexOf(part)]?.[0] ?? part.textContent.slice(0, 80);
             if (excess > 1) found.push(`${part.localName}, by ${Math.round(excess)} px: ${name}`);
         }
