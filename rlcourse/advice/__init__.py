@@ -10,6 +10,7 @@ from typing import Any
 from IPython import get_ipython
 
 from rlcourse import cells
+from rlcourse.advice import early_answers
 from rlcourse.advice.interruptions import Interruptions
 from rlcourse.advice.missing_names import explain_missing_name
 from rlcourse.checking import catalogue
@@ -26,6 +27,7 @@ def install() -> None:
     interruptions = Interruptions()
     shell.input_transformers_cleanup.append(partial(_with_words_quoted, shell.user_ns))
     shell.input_transformers_cleanup.append(interruptions.hold_back)
+    shell.input_transformers_cleanup.append(early_answers.hold_back)
 
     def after_cell(result: Any) -> None:
         if result is None or result.info is None:  # the cell never started

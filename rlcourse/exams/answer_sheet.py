@@ -34,6 +34,7 @@ class AnswerSheet:
 
     forms: Mapping[str, Form] | None = None  # an older graded form does not say what they are
     sealed: str = ""  # the practice exam that these are answers to
+    is_started: bool = False
     recorded: dict[str, Recorded] = field(default_factory=dict)
 
     def start(self) -> None:
@@ -41,12 +42,15 @@ class AnswerSheet:
         from IPython import get_ipython
 
         shell = get_ipython()
-        if shell is None or self._transform in shell.input_transformers_cleanup:
+        if shell is None or self.is_started:
             return
+        self.is_started = True
         shell.input_transformers_cleanup.append(self._transform)
-        earlier: dict[str, str] = {}  # which Python has run, and may have misread
+        earlier: dict[str, str] = {}  # which were run too early to be read
         for source in shell.history_manager.input_hist_raw:
-            earlier |= answer_cells.answers(source, self.forms)
+            for name, text in answer_cells.answers(source, self.forms).items():
+                if not answer_cells.is_computed(name, source):
+                    earlier[name] = text
         for name, text in earlier.items():
             self.record(name, text)
 

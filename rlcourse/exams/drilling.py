@@ -24,6 +24,10 @@ _FOCUS_FIRST_ANSWER = """setTimeout(() => {
   box.querySelector('input, textarea')?.focus({preventScroll: true});
   box.scrollIntoView();
 }, 300)"""
+# The second click would skip a question, or show the key in spite of a warning.
+_IGNORE_DOUBLE_CLICKS = """box.addEventListener('click', event => {
+  if (event.detail > 1 && event.target.closest('button')) event.stopPropagation();
+}, true)"""
 
 
 class AnswerBox(ipywidgets.VBox):
@@ -49,9 +53,11 @@ class AnswerBox(ipywidgets.VBox):
 
     def show_mark(self, mark: Mark, rubric: Rubric | None) -> None:
         self.input.disabled = True
-        self.note.value = report.page(report.card(mark, in_report=False))
         if rubric:
+            self.note.value = report.page(markup.html(f"**Model answer.** {self.part.why}"))
             self.children = (self.children[0], rubric, self.note)
+        else:
+            self.note.value = report.page(report.card(mark, in_report=False))
 
     def still(self) -> str:
         return self._prompt + writing.text_as_html(self.input.value) + self.note.value
@@ -74,7 +80,8 @@ class Drill(Live):
         self.mark_button.on_click(self._mark)
         self.next_button.on_click(self._next)
         buttons = ipywidgets.HBox([self.mark_button, self.next_button])
-        children = [ipywidgets.HTML(STYLE), self._opening, self._parts, buttons, self.status]
+        set_up = ipywidgets.HTML(STYLE + script(_IGNORE_DOUBLE_CLICKS))
+        children = [set_up, self._opening, self._parts, buttons, self.status]
         super().__init__([*children, self._focus], "go on with the drill")
         self._ask()
 

@@ -23,6 +23,10 @@ TITLES = (
     "Tree search: thinking before you act",
     "Preferences: learning from comparisons",
 )
+_OTHER_NAMES = {
+    "prediction": ("Monte Carlo and TD", "Monte Carlo", "TD"),
+    "approximation": ("Function approximation",),
+}
 MAX_LENGTH = 2000
 _IGNORED = {"and", "lesson", "lessons", "notebooks", "ipynb"}
 
@@ -60,16 +64,22 @@ def _words(text: str) -> list[str]:
 
 def _key(words: list[str]) -> str:
     """Words joined without spaces or a final s. Numbers stay apart, so "1 2" is not lesson 12."""
-    return "".join(f"<{word.lstrip('0')}>" if word.isdigit() else word for word in words).rstrip(
-        "s"
-    )
+    joined = "".join(f"<{word.lstrip('0')}>" if word.isdigit() else word for word in words)
+    return joined.rstrip("s")
 
 
 def _names() -> dict[str, str]:
     return {
         _key(_words(name)): topic
         for number, ((topic, lesson), title) in enumerate(zip(LESSONS.items(), TITLES, strict=True))
-        for name in (topic, str(number), lesson[3:], title, *title.split(":"))
+        for name in (
+            topic,
+            str(number),
+            lesson[3:],
+            title,
+            *title.split(":"),
+            *_OTHER_NAMES.get(topic, ()),
+        )
     }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import nbformat
@@ -14,6 +15,7 @@ from tests.exams.library import fill_in, questions_of, right_answers
 from tests.exams.test_frozen import FROZEN
 from tests.support import browser
 from tests.support.accessibility import violations
+from tests.support.lessons import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("exams_in_a_browser")]
 
@@ -71,7 +73,11 @@ class Lab:
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
+    # An editable install may be older than the startup file, so the kernel is given today's.
+    (startup := folder / "ipython/profile_default/startup").mkdir(parents=True)
+    shutil.copy(ROOT / "rlcourse/advice/startup.py", startup)
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("IPYTHONDIR", str(folder / "ipython"))
         patch.setenv("XDG_DATA_HOME", str(folder / "data"))
         with (
             browser.jupyter_server([browser.BIN / "jupyter-lab"], folder) as address,
@@ -95,7 +101,7 @@ def test_every_typed_answer_counts_and_ticks_mark_the_proof(lab):
     expect(last).to_contain_text("The key stays hidden")
 
     lab.restart()
-    lab.type("q1b =", "q1b = one")
+    expect(lab.run("q1b =", "q1b = one")).to_contain_text("counts as you have typed it")
     lab.type("q1c =", "q1c = a^2")
     lab.run("mark_exam(")
     expect(last).to_contain_text("You scored 8 of 12.")
@@ -123,6 +129,15 @@ def test_a_stored_exam_is_marked_as_it_is_on_screen(lab):
     expect(last).to_contain_text("You scored 49 of 49.")
 
 
+def test_a_graded_form_says_how_answers_on_screen_are_read(lab):
+    form = nbformat.read(FROZEN / "third" / "released.ipynb", 4)
+    lab.open("form", fill_in(form, {"quiz_a_1a": "1,5 -2", "quiz_a_1b": "~8 sweeps"}))
+    lab.run("GradedForm(")
+    last = lab.run("exam.review(")
+    expect(last).to_contain_text(re.compile(r"1a\s*cannot be read.*1b\s*is read as 8", re.S))
+    lab.photograph("form", last)
+
+
 def test_the_drill_works_by_keyboard_and_leaves_a_view_behind(lab):
     missed = {"kind": "drill", "key": "1", "value": ["prediction", "random_walk", "", 0]}
     (lab.folder / "data" / "rlcourse").mkdir(parents=True, exist_ok=True)
@@ -146,11 +161,15 @@ def test_the_drill_works_by_keyboard_and_leaves_a_view_behind(lab):
     keyboard.press("Enter")
     expect(drill).to_contain_text("Question 2.")
     expect(drill.get_by_label("Answer (a)")).to_be_focused()
+    drill.get_by_role("button", name="Skip this question").dblclick()
+    drill.get_by_role("button", name="Mark my answers").click()
+    expect(drill.locator(".rlcourse-status")).to_contain_text(re.compile("Still blank|taught in"))
+    expect(drill).to_contain_text("Question 3.")
 
     lab.restart()
     lab.show("drill")
     expect(lab.panel.locator(".rlcourse-still")).to_be_visible()
     assert (
-        "Question 2." in lab.panel.inner_text() and "model not found" not in lab.panel.inner_text()
+        "Question 3." in lab.panel.inner_text() and "model not found" not in lab.panel.inner_text()
     )
     lab.photograph("drill_reopened", lab.panel)

@@ -78,6 +78,10 @@ def test_a_topic_goes_by_every_name_that_a_student_has_seen(number, topic):
     title = re.search(r"^# # (.*)", text, re.M)[1]
     names = [topic.replace("_", " ").title(), topic.replace("_", "-").upper(), f"Lesson {number}"]
     names += [lesson, f"notebooks/{lesson}.ipynb", title, title.partition(":")[0].partition(" ")[2]]
+    start_page = (ROOT / "solutions" / "START_HERE" / "lesson.py").read_text("utf-8")
+    names += re.findall(rf"\| \[(.*?)\]\({lesson}", start_page)
+    names += re.findall(rf"[|·] {number:02} (.*?) [|·]", (ROOT / "README.md").read_text("utf-8"))
+    names += [f"{lesson} ({topic})"]  # as `rlgrade templates` prints it
     for name in names:
         assert topics_named([name]) == topics_named(name.split()) == [topic], name
 
