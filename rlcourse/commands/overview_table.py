@@ -32,7 +32,7 @@ def describe(standings: Sequence[Standing], address_of: Callable[[Path], str]) -
     begun = [one for one in standings if one.is_begun]
     finished = sum(one.is_done for one in standings)
     count = (
-        f"Of {len(standings)} notebooks, as last saved: {finished} with every check passed, "
+        f"Your lessons, as last saved: {finished} with every check passed, "
         f"{len(begun) - finished} begun, {len(standings) - len(begun)} not begun."
     )
     lines = [f"{one.path.stem}: " + "; ".join(filter(None, _facts(one))) for one in begun]

@@ -4,16 +4,9 @@
 # Welcome. In this course you learn reinforcement learning by writing it, from a first sum of rewards to agents that learn games from their pixels. You need
 # some Python, basic probability and a little machine learning. You need no lecturer, no GPU and no internet.
 #
-# - **Read, predict, run.** Run each cell with Shift+Enter. When a lesson asks for a prediction, write one down before you read on.
-# - **Write, then check.** After each exercise, a check tries your code on small cases. If it fails, it shows you one, and often names the mistake.
-# - **Stuck?** Work that case by hand, then open the hints one at a time. Experiments run on your own code, so they wait until it passes.
-# - **Make it yours.** Many lessons end with an open challenge, and your answers can become a library for tasks of your own.
-#
-# Take lessons 0 to 8 in order, from [lesson 0](00_background.ipynb). Lesson 14, on debugging, is best taken next. Each other lesson says which it needs.
-#
 # ## Your progress
 #
-# `rlcourse lab` fills this in whenever you open the page. Run the cell to bring it up to date.
+# This is filled in as the page opens. Run the cell to bring it up to date.
 
 # %%
 import rlcourse
@@ -21,6 +14,15 @@ import rlcourse
 rlcourse.progress(".")
 
 # %% [markdown]
+# ## How a lesson goes
+#
+# - **Read, predict, run.** Run each cell with Shift+Enter. When a lesson asks for a prediction, write one down before you read on.
+# - **Write, then check.** After each exercise, a check tries your code on small cases. If it fails, it shows you one, and often names the mistake.
+# - **Stuck?** Work that case by hand, then open the hints one at a time. Experiments run on your own code, so they wait until it passes.
+# - **Make it yours.** Many lessons end with an open challenge, and your answers can become a library for tasks of your own.
+#
+# Take lessons 0 to 8 in order, from [lesson 0](00_background.ipynb). Lesson 14, on debugging, is best taken next. Each other lesson says which it needs.
+#
 # ## Checking and handing in
 #
 # You need no terminal. In a new cell of any notebook, write `import rlcourse`, and below it one of these. They work in Colab too.

@@ -24,7 +24,7 @@ def lab(tmp_path_factory):
     variables = [f"HOME={home}", f"XDG_CACHE_HOME={home}/.cache", "SHELL=/bin/bash"]
     redirected = ["sh", "-c", 'exec "$@" > lab.log', "-"]
     start = ["env", *variables, *redirected, BIN / "rlcourse", "lab", home / "my work"]
-    with jupyter_server(start, home) as address, chromium(1100, 1000) as page:
+    with jupyter_server(start, home) as address, chromium(1280, 650) as page:
         page.goto(address(""))
         yield SimpleNamespace(page=page, address=address, home=home, folder=home / "my work")
 
@@ -58,6 +58,7 @@ def test_a_new_student_lands_on_the_start_page_and_is_told_where_to_begin(lab):
     page = lab.page
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
     expect(page.locator(".rlcourse-progress")).to_contain_text("Begin with 00_background.")
+    expect(page.locator(".rlcourse-progress")).to_be_in_viewport()  # of a small laptop
     page.screenshot(path=lab.home / "new.png")
     page.locator(".rlcourse-progress").get_by_role("link").click()
     expect(page.get_by_role("heading", name="Before you start")).to_be_visible()
@@ -114,7 +115,9 @@ def test_the_terminal_finds_rlcourse_and_starts_no_second_server(lab):
     page = lab.page
     open_file(page, "START_HERE.ipynb")
     command(page, "terminal:create-new", cwd="")
-    page.wait_for_function("jupyterapp.shell.currentWidget?.content.session?.send")
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget?.content.session?.connectionStatus == 'connected'"
+    )
     (lab.folder / "03_prediction.ipynb").unlink()
     page.evaluate(
         "line => jupyterapp.shell.currentWidget.content.session.send("
