@@ -18,6 +18,7 @@ from rlcourse import cells
 from rlcourse.cells import Notebook
 
 PATIENCE = 30  # seconds
+ASK_EVERY = 3  # seconds, since JupyterLab saves only the tab in front, and not during another save
 # JupyterLab runs the command of a button like this one. In other editors the student saves.
 _SAVE = """<div>Reading your answers. If this stays, save the notebook now (Ctrl+S, or ⌘S on a Mac).
 <button id="save-{token}" hidden data-commandlinker-command="docmanager:save"></button></div>
@@ -68,10 +69,14 @@ def _as_saved(shell: Any, patience: float) -> Seen:
     from IPython.display import display
 
     token, seen = secrets.token_hex(8), _versions(shell)
-    notice = display({"text/html": _SAVE.format(token=token)}, raw=True, display_id=True)
+    request = {"text/html": _SAVE.format(token=token)}
+    notice = display(request, raw=True, display_id=True)
     try:
-        deadline = time.monotonic() + patience
-        while time.monotonic() < deadline:
+        began = asked = time.monotonic()
+        while time.monotonic() < began + patience:
+            if time.monotonic() > asked + ASK_EVERY:
+                notice.update(request, raw=True)
+                asked = time.monotonic()
             time.sleep(0.05)
             now = _versions(shell)
             for path in (path for path in now if now[path] != seen.get(path)):
@@ -87,7 +92,7 @@ def _as_saved(shell: Any, patience: float) -> Seen:
 def _versions(shell: Any) -> dict[Path, tuple[int, int]]:
     """The time and size of each notebook that may be this one. It may have been renamed."""
     named = os.environ.get("JPY_SESSION_NAME"), shell.user_ns.get("__vsc_ipynb_file__")
-    folders = {Path(), Path(shell.starting_dir), *(Path(name).parent for name in named if name)}
+    folders = [Path(), Path(shell.starting_dir), *(Path(name).parent for name in named if name)]
     found = {}
     for path in (path for folder in folders for path in folder.glob("*.ipynb")):
         with suppress(OSError):

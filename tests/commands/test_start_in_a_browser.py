@@ -75,13 +75,16 @@ def test_unsaved_work_is_handed_in_and_the_start_page_then_shows_it(lab):
         answer,
     )
     cell = run_new_cell(page, "import rlcourse\nrlcourse.submit()")
+    command(page, "docmanager:open", path="START_HERE.ipynb")  # so the first save misses it
+    expect(page.get_by_text("Reading your answers")).to_be_attached()
+    command(page, "docmanager:open", path="my copy.ipynb")
     cell.locator(".jp-Stdin-input").fill("Ada Quill")
     cell.locator(".jp-Stdin-input").press("Enter")
     expect(cell).to_contain_text("my copy.ipynb: 1 of ")
     with page.expect_download() as download:
         cell.get_by_role("link", name=f"{NAME}.ipynb").click()
     page.screenshot(path=lab.home / "submit.png")
-    expect(cell).not_to_contain_text("Saving")
+    expect(cell).not_to_contain_text("Reading your answers")
     handed_in = read_notebook(download.value.path())
     assert cells.collaborators(handed_in) == ["Ada Quill"]
     assert answer in [cell["source"] for cell in handed_in["cells"]]
