@@ -85,6 +85,8 @@ def export(folder: Path, in_editor: Sequence[SavedWork] = ()) -> tuple[list[str]
 
 
 def _extract(work: SavedWork) -> Module:
+    if work.is_untouched():  # most lessons are, and each would take a second to run
+        return Module(work, [], left_out=dict.fromkeys(work.entries, NOT_DONE))
     notebook = work.cells_to_run()
     run = running.run_cells(work, notebook)
     exercises = [
