@@ -37,7 +37,9 @@ would overwrite your answers.
 
 In Colab, you need none of those commands. Upload a notebook from `notebooks`
 (File > Upload notebook) and run its first cell. If that asks for a file, choose the zip that this
-folder came from, or the .whl file here. To hand in your work, run this in a new cell:
+folder came from, or the .whl file here.
+
+To check a notebook and get the file to hand in, run this in a new cell, in JupyterLab or in Colab:
 
     import rlcourse; rlcourse.submit()
 """
