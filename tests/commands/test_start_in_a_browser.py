@@ -44,7 +44,9 @@ def run_new_cell(page, source):
     page.evaluate("""() => { const notebook = jupyterapp.shell.currentWidget.content;
         notebook.activeCellIndex = notebook.widgets.length - 1 }""")
     command(page, "notebook:insert-cell-below")
-    command(page, "notebook:change-cell-to-code")
+    page.wait_for_function("""() => { const notebook = jupyterapp.shell.currentWidget.content;
+        notebook.scrollToItem(notebook.activeCellIndex);
+        return notebook.activeCell.node.isConnected && !notebook.activeCell.isPlaceholder() }""")
     page.evaluate(
         """source => { const cell = jupyterapp.shell.currentWidget.content.activeCell;
         cell.model.sharedModel.setSource(source);
@@ -75,8 +77,11 @@ def test_unsaved_work_is_handed_in_and_the_start_page_then_shows_it(lab):
         answer,
     )
     cell = run_new_cell(page, "import rlcourse\nrlcourse.submit()")
+    outputs = page.evaluate_handle(
+        "jupyterapp.shell.currentWidget.content.activeCell.model.outputs"
+    )
     command(page, "docmanager:open", path="START_HERE.ipynb")  # so the first save misses it
-    expect(page.get_by_text("Reading your answers")).to_be_attached()
+    page.wait_for_function("outputs => outputs.length > 0", arg=outputs)
     command(page, "docmanager:open", path="my copy.ipynb")
     cell.locator(".jp-Stdin-input").fill("Ada Quill")
     cell.locator(".jp-Stdin-input").press("Enter")
