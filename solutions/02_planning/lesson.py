@@ -427,16 +427,17 @@ if ready(value_iteration):
 #
 # **The proof.** Write $r(s, a)$ for the expected reward, as in lesson 1, and $P$ for $P(s' \mid s, a)$. In any state $s$,
 #
-# $$\begin{alignedat}{2}
+# $$\begin{aligned}
 # &|(BV)(s) - (BU)(s)| \\
 # &\le \max_a \Big| r(s, a) + \gamma \sum_{s'} P\, V(s') \\
-# &\qquad - r(s, a) - \gamma \sum_{s'} P\, U(s') \Big| &\;& \text{by the lemma} \\
-# &= \gamma \max_a \Big| \sum_{s'} P\, \big(V(s') - U(s')\big) \Big| &\;& \text{rewards cancel} \\
-# &\le \gamma \max_a \sum_{s'} P\, \big|V(s') - U(s')\big| &\;& \text{triangle inequality} \\
-# &\le \gamma\, \|V - U\| &\;& \text{chances sum to 1.}
-# \end{alignedat}$$
+# &\qquad - r(s, a) - \gamma \sum_{s'} P\, U(s') \Big| \\
+# &= \gamma \max_a \Big| \sum_{s'} P\, \big(V(s') - U(s')\big) \Big| \\
+# &\le \gamma \max_a \sum_{s'} P\, \big|V(s') - U(s')\big| \\
+# &\le \gamma\, \|V - U\|.
+# \end{aligned}$$
 #
-# That holds in every state, so it holds in the worst one. $\blacksquare$
+# The first step is the lemma. In the second the rewards cancel, the third is the triangle inequality, and the last holds because the chances sum to 1.
+# The result holds in every state, so it holds in the worst one. $\blacksquare$
 #
 # Two things follow when $\gamma < 1$. First, there is **only one** solution of $V = BV$, called the **fixed point**. If there were
 # two, a backup would have to bring them closer together, and yet it moves neither. Second, put $U = V^*$, which a backup leaves alone. Each sweep then cuts
