@@ -124,7 +124,7 @@ def _grade_notebook(
         exercise: {
             "status": result.status,
             "mistake": result.mistake and cells.text(result.mistake)[:80],
-            "behaviour": run.behaviours[exercise],
+            "behaviour": run.behaviours.get(exercise),
             "waits_for": list(result.waits_for),
             "hidden": result.hidden,
         }

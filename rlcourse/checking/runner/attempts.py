@@ -39,7 +39,7 @@ class Attempt:
 
     def behaviour(self) -> str | None:
         """A digest that is equal for two wrong answers that act alike on the visible cases."""
-        if self.verdict.passed or not isinstance(self.verdict, Judgement):
+        if not isinstance(self.verdict, Judgement):
             return None
         outcomes = self.verdict.report["outcomes"][: self.verdict.suite.n_visible]
         seen = [

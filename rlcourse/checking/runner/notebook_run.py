@@ -8,7 +8,7 @@ from rlcourse import cells, extras
 from rlcourse.cells import Cell, Notebook
 from rlcourse.checking.catalogue import Entry
 from rlcourse.checking.exercise import Exercise
-from rlcourse.checking.result import Result
+from rlcourse.checking.result import FAILED, Result
 from rlcourse.checking.runner import demos
 from rlcourse.checking.runner.attempts import Attempts
 from rlcourse.checking.runner.cell_runner import CellRunner, Failure
@@ -31,7 +31,7 @@ class Run:
     results: dict[str, Result] = field(default_factory=dict)
     judged_at: dict[str, int] = field(default_factory=dict)  # the place of the try that counts
     calls: dict[str, list[str]] = field(default_factory=dict)  # the earlier exercises that it uses
-    behaviours: dict[str, str | None] = field(default_factory=dict)
+    behaviours: dict[str, str | None] = field(default_factory=dict)  # of mistakes with no name
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,9 @@ class Runner:
             counted = attempts.counted(name, is_failing)
             run.calls[name] = [other for other in run.results if other in used]
             run.judged_at[name] = counted.position if counted else len(notebook)
-            run.behaviours[name] = counted.behaviour() if counted else None
-            run.results[name] = attempts.result(name, is_failing)
+            run.results[name] = result = attempts.result(name, is_failing)
+            if counted and result.status == FAILED and not (result.mistake or result.waits_for):
+                run.behaviours[name] = counted.behaviour()
         return run
 
     def session(self) -> Session:
