@@ -9,8 +9,8 @@ dqn_64, dqn_256, ppo
     lesson's layer sizes, activation, batch size, updates per step and exploration schedule.
     The peer has no Double DQN, so both run plain DQN here.
 dqn_time_to_solve
-    The time of the peer's tuned recipe divided by that of the lesson's (Double DQN), each run to
-    its end. The recipes differ: this compares the wait for a trained agent.
+    The peer's median time to a score of 475 divided by ours, each on its best settings. Training
+    stops at that score. See `time_to_score.py`.
 dqn_seeds_solved, ppo_seeds_solved
     Of 20 seeds that played no part in tuning, how many give a final network whose best actions
     score at least 475 over 100 new episodes.
@@ -32,9 +32,8 @@ import click
 import gymnasium
 import numpy as np
 
-from benchmarks import sac
+from benchmarks import sac, time_to_score
 from benchmarks.racing import (
-    EPISODES,
     SEEDS,
     install_peer,
     lesson,
@@ -42,43 +41,20 @@ from benchmarks.racing import (
     print_table,
     race,
     race_figures,
-    run_peer,
     say,
 )
 from benchmarks.results import Figure, Results
+from benchmarks.time_to_score import ENV, SOLVED, dqn_job
 from rlcourse import nn
 
-ENV = "CartPole-v1"
-SOLVED = 475
 TARGETS = {
     "dqn_64": ("DQN, 64×64, steps a second", 12),
     "dqn_256": ("DQN, 256×256, steps a second", 3),
-    "ppo": ("PPO, steps a second", 7),
-    "dqn_time_to_solve": ("A trained DQN, against the peer's tuned recipe", 5),
-    "dqn_seeds_solved": ("Seeds on which DQN reaches 475", 18),
-    "ppo_seeds_solved": ("Seeds on which PPO reaches 475", 18),
+    "ppo": ("PPO, steps a second", 10),
+    "dqn_time_to_solve": ("DQN, time to a score of 475, each on its best settings", 10),
+    "dqn_seeds_solved": ("Seeds on which DQN ends at 475 or more", 18),
+    "ppo_seeds_solved": ("Seeds on which PPO ends at 475 or more", 18),
     **sac.TARGETS,
-}
-
-# The CartPole-v1 entry of hyperparams/dqn.yml in RL Baselines3 Zoo.
-PEER_TUNED_DQN = {
-    "env": ENV,
-    "algorithm": "DQN",
-    "n_steps": 50_000,
-    "hidden": [256, 256],
-    "activation": "relu",
-    "options": {
-        "learning_rate": 2.3e-3,
-        "batch_size": 64,
-        "buffer_size": 100_000,
-        "learning_starts": 1000,
-        "gamma": 0.99,
-        "target_update_interval": 10,
-        "train_freq": 256,
-        "gradient_steps": 128,
-        "exploration_fraction": 0.16,
-        "exploration_final_eps": 0.04,
-    },
 }
 
 
@@ -91,22 +67,6 @@ def run_ours(train: Callable, settings: Any, seed: int) -> tuple[nn.MLP, float]:
 
 def score(network: nn.MLP, seed: int) -> float:
     return mean_total(ENV, lambda state: int(network(state).argmax()), seed)
-
-
-def dqn_job(settings: Any) -> dict:
-    options = {
-        "learning_rate": settings.learning_rate,
-        "batch_size": settings.batch_size,
-        "buffer_size": settings.capacity,
-        "learning_starts": settings.warmup,
-        "gamma": settings.gamma,
-        "target_update_interval": settings.sync_every,
-        "train_freq": settings.update_every,
-        "gradient_steps": 1,
-        "exploration_fraction": settings.explore_steps / settings.n_steps,
-        "exploration_final_eps": settings.final_epsilon,
-    }
-    return {"env": ENV, "algorithm": "DQN", "n_steps": settings.n_steps, "options": options}
 
 
 def ppo_job(settings: Any) -> dict:
@@ -153,16 +113,12 @@ def measure(quick: bool) -> dict:
         "dqn": train_on_every_seed("dqn", run_dqn, dqn_recipe),
         "ppo": train_on_every_seed("ppo", run_ppo, ppo_recipe),
     }
-    tuned = []
-    for seed in SEEDS[:repeats]:
-        tuned.append(run_peer({**PEER_TUNED_DQN, "episodes": 10 if quick else EPISODES}, seed))
-        say("peer's tuned dqn: scored {score:.0f} after {seconds:.1f} s".format(**tuned[-1]))
-    peer_seconds = median(run["seconds"] for run in tuned)
+    to_score = time_to_score.measure(quick)
     continuous = sac.measure(quick)
 
     return {
         **{name: round(result["ratio"], 2) for name, result in races.items()},
-        "dqn_time_to_solve": round(peer_seconds / recipes["dqn"]["seconds"], 2),
+        "dqn_time_to_solve": round(to_score["peer"]["seconds"] / to_score["ours"]["seconds"], 2),
         **{
             f"{name}_seeds_solved": sum(mean >= SOLVED for mean in result["scores"])
             for name, result in recipes.items()
@@ -171,8 +127,9 @@ def measure(quick: bool) -> dict:
         "details": {
             "races": races | continuous["details"]["races"],
             "recipes": recipes | continuous["details"]["recipes"],
-            "peer_tuned_dqn": {"seconds": peer_seconds, "scores": [run["score"] for run in tuned]},
-            "peer": tuned[0]["versions"],
+            "tuned_dqn": to_score["ours"],
+            "peer_tuned_dqn": to_score["peer"],
+            "peer": races["ppo"]["peer"],
             "platform": f"{platform.platform()}, NumPy {np.__version__}",
         },
     }
@@ -183,9 +140,13 @@ def run(results: Results, quick: bool) -> None:
         figures = measure(quick)
     details = figures["details"]
     sides = {name: race_figures(result) for name, result in details["races"].items()}
-    trained = details["recipes"]["dqn"], details["peer_tuned_dqn"]
+    trained = details["tuned_dqn"], details["peer_tuned_dqn"]
     sides["dqn_time_to_solve"] = [Figure(run["seconds"]) for run in trained]
     print_table(results, TARGETS, figures, sides)
+    results.table("The DQN runs that stop at 475", "Ours", "Stable-Baselines3")
+    results.row("Runs that got there", *(Figure(run["reached"], "") for run in trained))
+    for label, key in (("Median steps", "steps"), ("Median score on new episodes", "scores")):
+        results.row(label, *(Figure(median(run[key]), "") for run in trained))
 
 
 @click.command(help="\b\n" + (__doc__ or "").replace("\n\n", "\n\n\b\n"))

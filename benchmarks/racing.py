@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import venv
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -56,9 +56,9 @@ def install_peer() -> None:
     stamp.write_text("\n".join(requirements))
 
 
-def run_peer(job: dict, seed: int) -> dict:
+def run_peer(job: dict, seeds: Sequence[int]) -> list[dict]:
     script = Path(__file__).with_name("deep_rl_peer.py")
-    command = [str(PEER_PYTHON), str(script), json.dumps({**job, "seed": seed})]
+    command = [str(PEER_PYTHON), str(script), json.dumps([job | {"seed": seed} for seed in seeds])]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -68,12 +68,13 @@ def race(name: str, train: Callable[[int], tuple[nn.MLP, float]], job: dict, rep
     for seed in SEEDS[:repeats]:
         network, seconds = train(seed)
         shape = {"hidden": network.sizes[1:-1], "activation": network.activation}
-        peer = run_peer({**job, **shape}, seed)
+        (peer,) = run_peer(job | shape, [seed])
         ours.append(job["n_steps"] / seconds)
         peers.append(peer["steps"] / peer["seconds"])
         say(f"{name}: {ours[-1]:,.0f} steps a second, against {peers[-1]:,.0f}")
     return {
         "ratio": median(np.divide(ours, peers)),
+        "peer": peer["versions"],
         "steps": job["n_steps"],
         "steps_per_second": [round(rate) for rate in ours],
         "peer_steps_per_second": [round(rate) for rate in peers],
