@@ -79,7 +79,9 @@ class Form:
 
     def reading(self, answer: Any) -> str:
         """An answer as it is understood, to show to the student."""
-        entries = self.read(answer)
+        return self.as_understood(self.read(answer))
+
+    def as_understood(self, entries: Sequence[Entry]) -> str:
         shown = [
             f"{label} = " * bool(label and self.count > 1) + self.show([value])
             for label, value in entries
@@ -152,7 +154,7 @@ class Form:
         has_no_labels = len(names) == 1 or re.search("^[-0-9]", names[0])
         return ([], inner) if is_one_name or (is_whole_list and has_no_labels) else ([], text)
 
-    def _splits(self, text: str) -> Iterator[list[str]]:
+    def _splits(self, text: str) -> Iterator[tuple[str, ...]]:
         """Each way of cutting the text into as many entries as are asked for."""
         ways = [lists.SEMICOLONS, lists.COMMAS, lists.COMMAS_OR_AND, lists.SPACED_COMMAS]
         ways.append(lists.SPACES)
@@ -161,7 +163,8 @@ class Form:
         splits = [lists.split(text, way) for way in ways]
         if self.kind == YES_NO and re.fullmatch("(?i)[yntf]+", text):
             splits.append(list(text))
-        return (pieces for pieces in splits if len(pieces) == self.count)
+        different = dict.fromkeys(map(tuple, splits))
+        return (pieces for pieces in different if len(pieces) == self.count)
 
     def _entry(self, text: str) -> Entry:
         """A value, after any label and working: `V(A) = 0.9 × 10 = 9`, or `slow in A`."""

@@ -6,6 +6,7 @@ and **this** is bold. A paragraph that starts with a tag is HTML already.
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 
 def inline(text: str) -> str:
@@ -27,7 +28,12 @@ def html(text: str) -> str:
 
 def exact(value: float) -> Fraction:
     """The simple fraction that a computed value stands for."""
-    return Fraction(float(value)).limit_denominator(100_000)
+    return _nearest_fraction(float(value))
+
+
+@lru_cache(maxsize=4096)
+def _nearest_fraction(value: float) -> Fraction:
+    return Fraction(value).limit_denominator(100_000)
 
 
 def numeral(value: float) -> str:

@@ -45,15 +45,16 @@ class Part(Concept):
 
     def verdict(self, answer: Any) -> Verdict:
         try:
-            given = [entry.value for entry in self.form.read(answer)]
+            entries = self.form.read(answer)
         except Blank:
             return Verdict(BLANK)
         except Unreadable as reason:
             return Verdict(UNREADABLE, f"{reason} Give {self.form.describe()}.")
+        given, reading = [entry.value for entry in entries], self.form.as_understood(entries)
         if self._agrees(given, self.key):
-            return Verdict(RIGHT, self.form.reading(answer))
+            return Verdict(RIGHT, reading)
         mistake = next((name for name, gives in self.wrong if self._agrees(given, gives)), None)
-        return Verdict(WRONG, self.form.reading(answer), mistake)
+        return Verdict(WRONG, reading, mistake)
 
     def judge(self, name: str, answer: Any) -> Result:
         """The card on a graded exam, where the student can no longer be asked what they meant."""
