@@ -44,7 +44,8 @@ class AnswerBox(ipywidgets.VBox):
         )
         # Its height is kept, so that a button does not move from under a click.
         self.note = ipywidgets.HTML(layout={"min_height": "3.2em"})
-        super().__init__([ipywidgets.HTML(report.page(self._prompt)), self.input, self.note])
+        self._asking = ipywidgets.HTML(layout.page(self._prompt))
+        super().__init__([self._asking, self.input, self.note])
         if part.kind == WRITTEN:
             self.input.rows = 6
         else:
@@ -54,10 +55,10 @@ class AnswerBox(ipywidgets.VBox):
     def show_mark(self, mark: Mark, rubric: Rubric | None) -> None:
         self.input.disabled = True
         if rubric:
-            self.note.value = report.page(markup.html(f"**Model answer.** {self.part.why}"))
-            self.children = (self.children[0], rubric, self.note)
+            self.note.value = layout.page(markup.html(f"**Model answer.** {self.part.why}"))
+            self.children = (self._asking, rubric, self.note)
         else:
-            self.note.value = report.page(report.card(mark, in_report=False))
+            self.note.value = layout.page(report.card(mark, in_report=False))
 
     def still(self) -> str:
         return self._prompt + writing.text_as_html(self.input.value) + self.note.value
@@ -65,7 +66,7 @@ class AnswerBox(ipywidgets.VBox):
     def _show_reading(self, change: Any = None) -> None:
         card, _ = reading_card("This", self.part.form, self.input.value)
         said = f"<b>{escape(card.headline)}</b> " * bool(self.input.value.strip())
-        self.note.value = report.page(f'<div role="status">{said}{escape(card.explanation)}</div>')
+        self.note.value = layout.page(f'<div role="status">{said}{escape(card.explanation)}</div>')
 
 
 class Drill(Live):
@@ -93,7 +94,7 @@ class Drill(Live):
         self._marks: list[Mark] = []
         heading = f"<h2>{layout.heading(self._turn + 1, self.question)}</h2>"
         topic = f"<p><i>Topic: {spoken(self.question.topic)}</i></p>"
-        self._opening.value = report.page(heading, topic, markup.html(self.question.text))
+        self._opening.value = layout.page(heading, topic, markup.html(self.question.text))
         self.boxes = {
             name: AnswerBox(name[-1], part) for name, _, part in named_parts([self.question])
         }
@@ -143,12 +144,12 @@ class Drill(Live):
         return f"The drill will come back to: {', '.join(map(spoken, weak))}." * bool(weak)
 
     def _say(self, *paragraphs: str) -> None:
-        self.status.value = report.page(*(f"<p>{text}</p>" for text in paragraphs if text))
+        self.status.value = layout.page(*(f"<p>{text}</p>" for text in paragraphs if text))
         self._keep()
 
     def _keep(self) -> None:
         parts = (box.still() for box in self.boxes.values())
-        html = report.page(self._opening.value, *parts, self.status.value)
+        html = layout.page(self._opening.value, *parts, self.status.value)
         self.keep({"text/plain": layout.heading(self._turn + 1, self.question), "text/html": html})
 
 

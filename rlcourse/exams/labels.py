@@ -61,7 +61,7 @@ def _lists(asked: Sequence[str], wanted: Sequence[str | None]) -> bool:
     for position, word in enumerate(wanted):
         if position and not any(other in _BETWEEN_ITEMS for other in remaining):
             return False
-        if word not in remaining:
+        if word is None or word not in remaining:
             return False
     return True
 

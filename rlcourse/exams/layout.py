@@ -49,3 +49,8 @@ def solution(part: Part) -> str:
         return markup.html(f"<b>Answer: {part.shown_key()}</b>\n\n{part.why}")
     rubric = "\n".join(f"{points(worth)}: {line}" for worth, line in part.rubric)
     return markup.html(f"**Model answer.** {part.why}\n\n**Rubric**\n{rubric}")
+
+
+def page(*pieces: str) -> str:
+    style = "max-width:62em;line-height:1.45"
+    return f'<div class="rlcourse-exam mathjax_ignore" style="{style}">{"".join(pieces)}</div>'

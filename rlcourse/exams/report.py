@@ -38,7 +38,7 @@ class Report:
         return "You scored {:g} of {}.".format(*tally(self.marks))
 
     def _repr_html_(self) -> str:
-        return page(*self._summary(), *self._solutions())
+        return layout.page(*self._summary(), *self._solutions())
 
     def _ipython_display_(self) -> None:
         """The score, then the writing to tick, then the solutions. A tick updates the score."""
@@ -47,7 +47,7 @@ class Report:
         from rlcourse.exams.rubrics import Rubrics  # ipywidgets is slow to import
 
         def score() -> dict[str, str]:
-            return {"text/plain": repr(self), "text/html": page(*self._summary())}
+            return {"text/plain": repr(self), "text/html": layout.page(*self._summary())}
 
         def show_score() -> None:
             shown.update(score(), raw=True)
@@ -58,7 +58,7 @@ class Report:
         shown.display(score(), raw=True)
         if rubrics:
             display(rubrics)
-        display({"text/plain": "", "text/html": page(*self._solutions())}, raw=True)
+        display({"text/plain": "", "text/html": layout.page(*self._solutions())}, raw=True)
 
     def _summary(self) -> Iterator[str]:
         yield f"<h2>{self!r}</h2>"
@@ -89,11 +89,6 @@ class Report:
             yield f"<details><summary>The question</summary>{markup.html(question.text)}</details>"
             yield from map(card, marks)
             yield f"<p>This is taught in: {' · '.join(map(links.to_section, question.reread))}</p>"
-
-
-def page(*pieces: str) -> str:
-    style = "max-width:62em;line-height:1.45"
-    return f'<div class="rlcourse-exam mathjax_ignore" style="{style}">{"".join(pieces)}</div>'
 
 
 def card(mark: Mark, in_report: bool = True) -> str:

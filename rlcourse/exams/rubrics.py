@@ -8,7 +8,6 @@ import ipywidgets
 
 from rlcourse.exams import history, layout, markup
 from rlcourse.exams.marking import Mark
-from rlcourse.exams.report import page
 from rlcourse.live import Live
 
 TICKS = "ticks"
@@ -103,13 +102,15 @@ class Rubrics(Live):
 
     def _keep(self) -> None:
         pieces = (introduction + rubric.still() for introduction, rubric in self._parts.values())
-        self.keep({"text/plain": "Your writing, with its rubric.", "text/html": page(*pieces)})
+        self.keep(
+            {"text/plain": "Your writing, with its rubric.", "text/html": layout.page(*pieces)}
+        )
 
 
 def _introduction(mark: Mark) -> str:
     model = f"<details><summary>The model answer</summary>{markup.html(mark.part.why)}</details>"
     heading = f"<h3>Mark your writing: {mark.name}, {escape(mark.question.title)}</h3>"
-    return page(heading, markup.html(mark.part.prompt), model)
+    return layout.page(heading, markup.html(mark.part.prompt), model)
 
 
 def _item(points: int, text: str) -> str:
