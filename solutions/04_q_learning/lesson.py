@@ -499,12 +499,14 @@ explore(draw_routes, epsilon=route_values)
 
 # %%
 if ready(epsilon_greedy, sarsa):
-    small_steps = [
-        train(sarsa, cliff.env(), 500, 0.1, 0.1, 1.0, rng=np.random.default_rng(seed))
-        for seed in range(8)
-    ]
-    draw_greedy_route("SARSA with α = 0.1", [Q for Q, _, _ in small_steps], plots.COLOURS[0])
-    small_step_total = np.mean([totals[-200:] for _, totals, _ in small_steps])
+
+    def with_small_steps(rng: np.random.Generator) -> dict:
+        Q, totals, _ = train(sarsa, cliff.env(), 500, 0.1, 0.1, 1.0, rng=rng)
+        return {"totals": totals, "Q": Q}
+
+    small_steps = over_seeds({"α = 0.1": with_small_steps}, n_seeds=8)["α = 0.1"]
+    draw_greedy_route("SARSA with α = 0.1", small_steps["Q"], plots.COLOURS[0])
+    small_step_total = small_steps["totals"][:, -200:].mean()
     print(f"Over their last 200 episodes, eight learners earn {small_step_total:.1f} on average.")
 
 # %% [markdown]

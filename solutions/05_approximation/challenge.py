@@ -37,7 +37,7 @@ def first_level(env: gymnasium.Env, budget: int, rng: np.random.Generator) -> Po
     """The car's tiles and settings, on the two positions."""
 
     def features(state: np.ndarray) -> np.ndarray:
-        return tile_features(state[:2], 8, 8)
+        return tile_features(state[:2], 5, 8)
 
     return sarsa_on_tiles(env, budget, rng, features, step_size=0.5, gamma=1.0)
 

@@ -761,44 +761,45 @@ check(linear_sarsa)
 # </details>
 
 # %% [markdown]
-# We try two sets of about 640 features: eight coarse tilings with 8 tiles across, and one fine tiling with 24. With $m$ tilings $x \cdot x = m$, so we use $\alpha = 0.5/m$. An episode is cut off after 1000 steps.
+# We try two sets of about 290 features: eight coarse tilings with 5 tiles across, and one fine tiling with 16. With $m$ tilings $x \cdot x = m$, so we use $\alpha = 0.5/m$. An episode is cut off after 1000 steps.
 #
 # **Predict.** We set $\varepsilon = 0$, so the car never tries a random action. Every step pays −1, and the weights start at 0. Will it ever find the flag? Which features will learn faster?
 
 # %%
 if ready(tile_features, linear_sarsa):
-    car = gymnasium.make("MountainCar-v0", max_episode_steps=1000)
+    make_car = partial(gymnasium.make, "MountainCar-v0", max_episode_steps=1000)
+    car = make_car()
     lowest, highest = car.observation_space.low, car.observation_space.high
 
-    @lru_cache(maxsize=2)  # a learner may ask about the same two states several times a step
-    def tiles_at(position: float, velocity: float, tiles: tuple[int, int]) -> np.ndarray:
-        point = (np.array([position, velocity]) - lowest) / (highest - lowest)
+    def car_features(state: np.ndarray, tiles: tuple[int, int] = (5, 8)) -> np.ndarray:
+        point = (np.array(state) - lowest) / (highest - lowest)
         return np.asarray(tile_features(point, *tiles), dtype=float)
-
-    def car_features(state: np.ndarray, tiles: tuple[int, int] = (8, 8)) -> np.ndarray:
-        return tiles_at(state[0], state[1], tiles).copy()
 
     def drive(tiles: tuple[int, int], n_episodes: int, rng: np.random.Generator) -> tuple:
         """Learn with (n_tiles, n_tilings). Return the weights and the length of each episode."""
-        env = gymnasium.wrappers.RecordEpisodeStatistics(car, buffer_length=n_episodes)
+        env = gymnasium.wrappers.RecordEpisodeStatistics(make_car(), buffer_length=n_episodes)
         env.reset(seed=int(rng.integers(2**31)))
-        features = partial(car_features, tiles=tiles)
-        W = linear_sarsa(
-            env, features, len(features(lowest)), n_episodes, 0.5 / tiles[1], 0.0, 1.0, rng
-        )
+        # A learner may ask about the same two states several times a step.
+        remembered = lru_cache(maxsize=2)(car_features)
+
+        def features(state: np.ndarray) -> np.ndarray:
+            return remembered((state[0], state[1]), tiles).copy()
+
+        n_features, alpha = len(features(lowest)), 0.5 / tiles[1]
+        W = linear_sarsa(env, features, n_features, n_episodes, alpha, 0.0, 1.0, rng)
         return np.asarray(W), list(env.length_queue)
 
     drivers = {
-        "one fine tiling": lambda rng: drive((24, 1), 100, rng)[1],
-        "eight coarse tilings": lambda rng: drive((8, 8), 100, rng)[1],
+        "one fine tiling": lambda rng: drive((16, 1), 100, rng)[1],
+        "eight coarse tilings": lambda rng: drive((5, 8), 100, rng)[1],
     }
-    car_steps = over_seeds(drivers, n_seeds=5)
+    car_steps = over_seeds(drivers, n_seeds=5, seconds=20)
     plots.curves(
         car_steps, smooth=5, xlabel="episode", ylabel="steps (mean of 5 episodes)"
     ).set_ylim(bottom=0)
 
 # %% [markdown]
-# **What you saw.** It finds the flag in every run. Zero is an **optimistic** start, as every true value is negative. Whatever the car has tried looks worse than what it has not, so it explores with no randomness at all. With the coarse tilings it is soon out in about 150 steps.
+# **What you saw.** It finds the flag in every run. Zero is an **optimistic** start, as every true value is negative. Whatever the car has tried looks worse than what it has not, so it explores with no randomness at all. With the coarse tilings it is soon out in about 140 steps.
 # The fine tiling is really a table, whose tiles must each learn alone. After 100 episodes it is still far behind.
 #
 # Here is what the car believes, as minus its best action value: the number of steps that it thinks are left. Below that, press play to watch it drive.
@@ -806,9 +807,9 @@ if ready(tile_features, linear_sarsa):
 # %% tags=["folded"]
 # Draw what the car believes, with a slider for the episodes
 if ready(tile_features, linear_sarsa):
-    car_weights = {n: drive((8, 8), n, np.random.default_rng(0))[0] for n in (1, 10, 40, 100)}
+    car_weights = {n: drive((5, 8), n, np.random.default_rng(0))[0] for n in (1, 10, 40, 100)}
     steps_left = {
-        n: over_the_square(lambda point, W=W: -np.dot(tile_features(point, 8, 8), W).max())
+        n: over_the_square(lambda point, W=W: -np.dot(tile_features(point, 5, 8), W).max())
         for n, W in car_weights.items()
     }
 
@@ -829,8 +830,8 @@ if ready(tile_features, linear_sarsa):
 
 # %% [markdown]
 # **What you saw.** After one episode, the map shows little more than where the car has spent its time: it swung to and fro, in wider and wider rings. Drag the slider, and watch the
-# scale. By the end, the worst place to be is near the bottom and slow. The estimates are still too hopeful, but the car has learnt to climb *away* from the flag to gather speed. It did so with 1944
-# weights, for infinitely many states. The corners that it never visits still say 0.
+# scale. By the end, the worst place to be is near the bottom and slow. The estimates are still too hopeful, but the car has learnt to climb *away* from the flag to gather speed. It did so with 864
+# weights, for infinitely many states. The corners that are furthest from its path still say about 0.
 #
 # ## Check your understanding
 #
@@ -965,4 +966,4 @@ challenge.attempt(my_learner)
 #
 # - Sutton and Barto, *Reinforcement Learning: An Introduction*, 2nd edition: chapter 9 for prediction and features, 10 for control, and 11 for divergence. Baird's example is their Figures 11.1 and 11.2.
 # - Tsitsiklis and Van Roy (1997) prove the convergence of linear TD, and bound its error.
-# - Try four tiles across in place of eight, or $\varepsilon = 0.1$. Does the car learn sooner? Does it end up as good?
+# - Try ten tiles across in place of five, or $\varepsilon = 0.1$. Does the car learn sooner? Does it end up as good?

@@ -689,32 +689,28 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
 #
 # ## 6.8 Balancing the pole
 #
-# Now for the real thing. We also run an **ablation**: take out one part at a time, and see what it was for. *No replay* has a buffer of only 32
-# transitions, so each batch comes from the latest moments. *No target network* syncs after every step. That also takes away
-# Double DQN's second opinion, since the two networks are then the same. The other settings stay as they were tuned for the full agent. Each agent is trained on four seeds,
-# so the cell takes up to a minute.
+# Now for the real thing. We also run an **ablation**: take out one part, and see what it was for. *No target network* syncs after every step. That also takes away
+# Double DQN's second opinion, since the two networks are then the same. The other settings stay as they were tuned for the full agent. To save time, both agents learn on every second step.
+# Each is trained on four seeds, or on fewer if your code is slow. We shall take out replay in the next game.
 #
-# **Predict.** With $\gamma = 0.995$, no state can be worth more than 200. Which of the three agents will claim the most?
+# **Predict.** With $\gamma = 0.995$, no state can be worth more than 200. Which of the two agents will claim more?
 
 # %%
 if ready(ReplayBuffer, dqn_update, train_dqn):
-    recipe = DQNSettings(input_scale=(1, 2, 20, 2))  # the pole's angle is a small number
-    variants = {
-        "full": recipe,
-        "no replay": recipe._replace(capacity=32, warmup=32),
-        "no target network": recipe._replace(sync_every=1),
-    }
-    agents = {name: [] for name in variants}
+    recipe = DQNSettings(update_every=2, input_scale=(1, 2, 20, 2))  # the pole's angle is small
+    variants = {"full": recipe, "no target network": recipe._replace(sync_every=1)}
     marks = np.arange(0, recipe.n_steps + 1, 250)
 
-    def balance(name: str, draws: np.random.Generator) -> np.ndarray:
+    def balance(name: str, draws: np.random.Generator) -> dict:
         network, lengths = run_dqn(
             gymnasium.make("CartPole-v1"), variants[name], int(draws.integers(999))
         )
-        agents[name].append(network)
-        return np.interp(marks, np.cumsum(lengths), lengths)  # here a total is also a length
+        curve = np.interp(marks, np.cumsum(lengths), lengths)  # here a total is also a length
+        return {"curve": curve, "network": network}
 
-    pole_runs = over_seeds({n: lambda draws, n=n: balance(n, draws) for n in variants}, 4)
+    trained = over_seeds({n: partial(balance, n) for n in variants}, n_seeds=4, seconds=25)
+    pole_runs = {name: runs["curve"] for name, runs in trained.items()}
+    agents = {name: runs["network"] for name, runs in trained.items()}
     upright = {n: [net(np.zeros(4)).max() for net in nets] for n, nets in agents.items()}
 
 # %% tags=["folded"]
@@ -727,10 +723,9 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
     right.set(yscale="log", ylim=(10, None))
 
 # %% [markdown]
-# **What you saw.** On the left, each line is a mean and each band is the spread over seeds. The full agent climbs to nearly 500, though
-# not smoothly: DQN often gets worse for a while. CartPole is forgiving, and both of the others can balance the pole too. Without replay
-# the result tends to be less steady, but four seeds cannot settle that, and your curves depend on just how your code draws its
-# random numbers. We shall see a clearer gap in the next game.
+# **What you saw.** On the left, each line is a mean and each band is the spread over seeds. The full agent climbs to 500, though
+# not smoothly: DQN often gets worse for a while. CartPole is forgiving, and the other agent can balance the pole too. A few seeds cannot settle which scores
+# better, and your curves depend on just how your code draws its random numbers.
 #
 # The right-hand plot has a log scale, and a dot for each seed. The ceiling is $1/(1 - \gamma) = 200$, yet even the full agent
 # claims somewhat more, in spite of Double DQN. But its seeds roughly agree. Without a target network the values run higher, and on
@@ -866,20 +861,18 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
         hidden=(64,),
         input_scale=3,
     )
-    catchers = {}
 
-    def compare_at_catch(
-        players: dict[str, tuple[DQNSettings, type[nn.MLP]]], n_actions: int
-    ) -> dict[str, np.ndarray]:
-        """Train each player on five seeds. Plot and return whether it caught each ball."""
+    def compare_at_catch(players: dict[str, tuple], n_actions: int) -> tuple[dict, dict]:
+        """Train each player on a few seeds. Plot and return its catches, and its networks."""
 
-        def play(name: str, draws: np.random.Generator) -> np.ndarray:
+        def play(name: str, draws: np.random.Generator) -> dict:
             options, kind = players[name]
             env, seed = Catch(n_actions=n_actions), int(draws.integers(999))
-            catchers[name], results = run_dqn(env, options, seed, kind)
-            return np.array(results) > 0
+            network, results = run_dqn(env, options, seed, kind)
+            return {"caught": np.array(results) > 0, "network": network}
 
-        caught = over_seeds({name: partial(play, name) for name in players}, 5)
+        runs = over_seeds({n: partial(play, n) for n in players}, 5, seconds=20, at_least=2)
+        caught = {name: runs[name]["caught"] for name in players}
         plots.curves(
             caught,
             smooth=50,
@@ -887,17 +880,18 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
             ylabel="share of the last 50 balls caught",
             title=f"Catch with {n_actions} actions",
         ).set_ylim(0, 1.05)
-        return caught
+        return caught, {name: runs[name]["network"] for name in players}
 
     replay_players = {
         "replay": (game._replace(learning_rate=0.005), nn.MLP),
         "no replay": (game._replace(capacity=32, warmup=32), nn.MLP),
     }
-    replay_runs = compare_at_catch(replay_players, n_actions=3)
+    replay_runs, catchers = compare_at_catch(replay_players, n_actions=3)
 
 # %%
 if ready(ReplayBuffer, dqn_update, train_dqn):
-    watch(Catch(), lambda s: int(catchers["replay"](s).argmax()), lambda s: pixels(s, 7), seed=3)
+    catcher = catchers["replay"][0]
+    watch(Catch(), lambda s: int(catcher(s).argmax()), lambda s: pixels(s, 7), seed=3)
 
 # %% [markdown]
 # **What you saw.** About 300 games are enough. Without replay, learning is far slower, on every seed. Change `seed` in the last line to drop the ball elsewhere.
@@ -914,24 +908,26 @@ class Dueling(nn.MLP):
 
     def __init__(self, sizes: list[int], *others: object, **options: object) -> None:
         super().__init__([*sizes[:-1], sizes[-1] + 1], *others, **options)
+        # Both of your functions are linear, so one call of each finds the matrix that it applies.
+        units = np.eye(sizes[-1] + 1)
+        self.to_q = np.float32(dueling_q(units[:, 0], units[:, 1:]))
+        self.from_q = np.float32(np.column_stack(dueling_gradient(np.eye(sizes[-1]))))
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
         return self.forward(inputs)[0]
 
     def forward(self, inputs: np.ndarray) -> tuple[np.ndarray, nn.Trace]:
-        raw, trace = super().forward(np.atleast_2d(inputs))
-        q = np.asarray(dueling_q(raw[:, 0], raw[:, 1:]))
-        return q.reshape(*np.shape(inputs)[:-1], -1), trace
+        raw, trace = super().forward(inputs)
+        return raw @ self.to_q, trace
 
     def backward(self, trace: nn.Trace, q_gradient: np.ndarray) -> np.ndarray:
-        parts = dueling_gradient(np.atleast_2d(q_gradient))
-        return super().backward(trace, np.column_stack(parts))
+        return super().backward(trace, np.float32(q_gradient) @ self.from_q)
 
 
 # %%
 if ready(ReplayBuffer, dqn_update, train_dqn, dueling_q, dueling_gradient):
     head_players = {"dueling": (game, Dueling), "plain": (game, nn.MLP)}
-    head_runs = compare_at_catch(head_players, n_actions=120)
+    head_runs, _ = compare_at_catch(head_players, n_actions=120)
 
 # %% [markdown]
 # **What you saw.** Both are slower than before, but the plain network suffers more. Its last layer must learn what a screen is worth 120 times over, once for each button, and each

@@ -153,11 +153,10 @@ check(cross_entropy_method)
 
 # %%
 if ready(cross_entropy_method):
-    cart = gymnasium.make("CartPole-v1").unwrapped
 
     def search(rng: np.random.Generator) -> np.ndarray:
         """Return each candidate's four weights and its score, shape (rounds, population, 5)."""
-        tried = []
+        cart, tried = gymnasium.make("CartPole-v1").unwrapped, []
 
         def steps_upright(weights: np.ndarray) -> float:
             seen, _ = cart.reset(seed=int(rng.integers(1_000_000)))
@@ -988,7 +987,7 @@ def run_ppo(env: gymnasium.Env, settings: PPOSettings, seed: int) -> tuple[nn.ML
 # One learning rate for all three would be unfair, since an agent that takes fewer steps needs larger ones. So we tried 0.001, 0.003, 0.01, 0.03 and 0.1 for each, on ten seeds,
 # and kept the rate with the best mean over the last four rollouts. The cell below uses ten *other* seeds, so that luck in the tuning cannot flatter anyone.
 #
-# **Predict.** In what order will they finish? (The thirty runs take ten to twenty seconds.)
+# **Predict.** In what order will they finish? (The runs take under half a minute. If your code is slow, they use fewer seeds and say so.)
 
 # %%
 if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
@@ -1006,7 +1005,10 @@ if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
         return np.interp(checkpoints, np.cumsum(scores), scores)
 
     cartpole_runs = over_seeds(
-        {label: partial(learning_curve, settings) for label, settings in agents.items()}, n_seeds=10
+        {label: partial(learning_curve, settings) for label, settings in agents.items()},
+        n_seeds=10,
+        seconds=25,
+        at_least=2,
     )
 
 # %% tags=["folded"]
@@ -1024,18 +1026,19 @@ if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
     plots.bars(final_scores, ylabel="mean over the last four rollouts", ax=right)
 
 # %% [markdown]
-# **What you saw.** On the right, each dot is one seed. PPO ends above 400 on average, and the other two at about half of that, or less. With no clip, the agent starts as fast, but it is erratic: what it
-# gains it can lose again. One step a rollout is slower to start. PPO gets both the reuse and the steadiness.
+# **What you saw.** On the right, each dot is one seed. PPO ends above 400 on average, and the other two well below it: over all ten seeds, at about half of that or less. With no clip, the agent starts as fast, but it is erratic: what it
+# gains it can lose again. One step a rollout learns more slowly. PPO gets both the reuse and the steadiness.
 #
 # The seeds differ widely, so one run of each could have misled you, and your own numbers will depend on how your code draws at random. Nor is the clip the only way to balance a pole: some runs reach 500 without it. What the clip buys
 # here is more from the same data, and fewer bad runs.
 #
-# Now give PPO more data, with the default settings. Press play to watch it take its likeliest actions.
+# Now give PPO three times the data, and otherwise the default settings. Press play to watch it take its likeliest actions.
 
 # %%
 if ready(score_function, gae, clipped_gradient, ppo_update, train_on_policy):
-    print(*(f"{name} = {value}" for name, value in PPOSettings()._asdict().items()), sep="\n")
-    balancer, balancer_scores = run_ppo(gymnasium.make("CartPole-v1"), PPOSettings(), seed=0)
+    longer = PPOSettings(n_rollouts=24)
+    print(*(f"{name} = {value}" for name, value in longer._asdict().items()), sep="\n")
+    balancer, balancer_scores = run_ppo(gymnasium.make("CartPole-v1"), longer, seed=0)
     print("The last five episodes of training scored", balancer_scores[-5:])
     watch(gymnasium.make("CartPole-v1"), lambda seen: int(balancer(seen).argmax()), cart_and_pole)
 

@@ -141,7 +141,7 @@ price_of_dithering = 40
 check(price_of_dithering, "price_of_dithering")
 
 # %% [markdown]
-# **Exercise (5 minutes).** Compute the whole regret curve. Get each entry from the one before: to add up from the start each time would take minutes below.
+# **Exercise (5 minutes).** Compute the whole regret curve. Get each entry from the one before, rather than adding up from the start each time.
 
 
 # %% points=1
@@ -169,12 +169,20 @@ check(bandit_regret)
 
 
 # %%
+def regret_curve(means: np.ndarray, arms: np.ndarray) -> np.ndarray:
+    """Your bandit_regret of a long run. It gets 100 rounds at a time, in case it is slow on more."""
+    curve = [0.0]
+    for piece in np.split(np.asarray(arms), range(100, len(arms), 100)):
+        curve.extend(curve[-1] + np.asarray(bandit_regret(means, piece)))
+    return np.array(curve[1:])
+
+
 def regret_run(strategy: Callable, n_rounds: int = 8000) -> Callable:
     """An experiment for over_seeds. strategy(rng) makes the function that chooses."""
 
     def run(rng: np.random.Generator) -> np.ndarray:
         arms = play_bandit(bandits.coins(click_rates, rng), strategy(rng), 3, n_rounds)
-        return bandit_regret(click_rates, np.asarray(arms))
+        return regret_curve(click_rates, arms)
 
     return run
 
@@ -186,12 +194,14 @@ if ready(play_bandit, bandit_regret):
             "greedy": regret_run(lambda rng: dithering(0, rng)),
         },
         n_seeds=12,
+        seconds=20,
+        at_least=4,
     )
     plots.curves(regrets, xlabel="round", ylabel="regret")
 
 # %% [markdown]
-# **What you saw.** Each curve is the mean of 12 runs, in a band from the 10th to the 90th percentile. Both grow in a straight
-# line: the regret is **linear**. Greedy loses almost nothing in most runs, and loses for ever in the rest, hence its wide band. ε-greedy finds the best
+# **What you saw.** Each curve is the mean of 12 runs, or of fewer if your code is slow, in a band from the 10th to the 90th percentile. Both grow in a straight
+# line: the regret is **linear**. Greedy loses almost nothing in many runs, and loses for ever in the rest, hence its wide band. ε-greedy finds the best
 # arm in the end, but goes on paying $0.1 \times (0.5 + 0.3 + 0)/3 \approx 0.027$ a round to test arms that it knows are bad.
 #
 # We want **sublinear** regret, $L_T / T \to 0$. One way is to let ε fall, slowly enough that every arm is still tried without end. In round $t$, take $\varepsilon = t^{-1/3}$.
@@ -211,7 +221,7 @@ def falling_epsilon(rng: np.random.Generator) -> Callable:
 
 
 if ready(play_bandit, bandit_regret):
-    regrets |= over_seeds({"falling ε": regret_run(falling_epsilon)}, n_seeds=12)
+    regrets |= over_seeds({"falling ε": regret_run(falling_epsilon)}, 12, seconds=12, at_least=4)
     shown = {name: regrets[name] for name in ("ε = 0.1", "falling ε")}
     plots.curves(shown, xlabel="round", ylabel="regret")
 
@@ -286,7 +296,7 @@ def optimist(c: float) -> Callable:
 
 
 if ready(play_bandit, bandit_regret, ucb_scores):
-    regrets |= over_seeds({"UCB1": regret_run(optimist(2**0.5))}, n_seeds=12)
+    regrets |= over_seeds({"UCB1": regret_run(optimist(2**0.5))}, 12, seconds=12, at_least=4)
     shown = {name: regrets[name] for name in ("ε = 0.1", "UCB1")}
     plots.curves(shown, xlabel="round", ylabel="regret")
 
@@ -398,11 +408,11 @@ if ready(thompson_arm):
 
 # %%
 def sampler(rng: np.random.Generator) -> Callable:
-    return lambda totals, counts: thompson_arm(totals, counts, rng)
+    return lambda totals, counts: thompson_arm(totals, counts.astype(int), rng)
 
 
 if ready(play_bandit, bandit_regret, ucb_scores, thompson_arm):
-    regrets |= over_seeds({"Thompson": regret_run(sampler)}, n_seeds=12)
+    regrets |= over_seeds({"Thompson": regret_run(sampler)}, 12, seconds=12, at_least=4)
 
 # %% tags=["folded"]
 # Draw the regret, and how much each doubling adds
@@ -442,7 +452,7 @@ if ready(play_bandit, bandit_regret, ucb_scores):
         for gap in gap_sizes:
             means = 0.5 + np.array([-gap, gap]) / 2
             arms = play_bandit(bandits.coins(means, rng), optimist(2**0.5)(rng), 2, 1600)
-            rows.append(np.asarray(bandit_regret(means, np.asarray(arms)))[lengths - 1])
+            rows.append(regret_curve(means, arms)[lengths - 1])
         return rows
 
     by_gap = over_seeds({"UCB1": regret_at_each_gap}, n_seeds=8)["UCB1"]
@@ -489,8 +499,8 @@ if ready(play_bandit, bandit_regret, thompson_arm):
     def changing_tastes(rng: np.random.Generator) -> np.ndarray:
         pull = bandits.coins(click_rates, rng, reverse_after=2000)
         arms = np.asarray(play_bandit(pull, sampler(rng), 3, 4000))
-        before = bandit_regret(click_rates, arms[:2000])
-        return np.append(before, before[-1] + bandit_regret(click_rates[::-1], arms[2000:]))
+        before = regret_curve(click_rates, arms[:2000])
+        return np.append(before, before[-1] + regret_curve(click_rates[::-1], arms[2000:]))
 
     after_change = over_seeds({"Thompson": changing_tastes}, n_seeds=10)
     plots.curves(after_change, xlabel="round", ylabel="regret", title="Tastes change at round 2000")

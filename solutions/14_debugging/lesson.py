@@ -29,6 +29,7 @@ from rlcourse.data.bug_notes import what_it_was
 from rlcourse.data.ppo_runs import ppo_runs
 from rlcourse.envs.heater import Heater
 from rlcourse.envs.probes import Probe
+from rlcourse.experiments import over_seeds
 from rlcourse.project import compare, episode_totals, mean_interval, results_table
 from rlcourse.widgets import explore
 
@@ -685,7 +686,7 @@ def train_and_test(
 # **Symptoms.** We train five agents. At the end of its training, each finished policy plays three more episodes, which we record in the task's own units. Then comes the program's test. (Gymnasium's `RecordEpisodeStatistics` only keeps a list of the episodes' totals.)
 
 # %%
-heater_scores = {"at the end of training": [], "in the test": []}
+heater_scores = {"at the end of training": []}
 
 
 def watched_learner(env: gymnasium.Env, budget: int, rng: np.random.Generator) -> Callable:
@@ -696,15 +697,12 @@ def watched_learner(env: gymnasium.Env, budget: int, rng: np.random.Generator) -
     return policy
 
 
-for seed in range(5):
-    tested = train_and_test(
-        lambda: RecordEpisodeStatistics(Heater()),
-        watched_learner,
-        160,
-        5,
-        np.random.default_rng(seed),
-    )
-    heater_scores["in the test"].append(np.mean(tested))
+def tested_score(rng: np.random.Generator) -> float:
+    totals = train_and_test(lambda: RecordEpisodeStatistics(Heater()), watched_learner, 160, 5, rng)
+    return np.mean(totals)
+
+
+heater_scores |= over_seeds({"in the test": tested_score}, n_seeds=5)
 plots.bars(heater_scores, ylabel="total reward of an episode", title="Each dot is one agent")
 
 # %%

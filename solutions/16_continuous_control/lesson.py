@@ -995,12 +995,13 @@ def noiseless_policy(
 
 
 # %% [markdown]
-# Train it for 20 episodes. Then press play, and watch your pendulum swing up from the same start as at the top of this lesson.
+# Train it for 15 episodes. Then press play, and watch your pendulum swing up from the same start as at the top of this lesson.
 
 # %%
 if ready(train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, sac_update):
     swing_env = gymnasium.make("Pendulum-v1")
-    swinger, swinger_totals = run_sac(swing_env, SACSettings(), np.random.default_rng(0))
+    brief = SACSettings(n_steps=3000)
+    swinger, swinger_totals = run_sac(swing_env, brief, np.random.default_rng(0))
     print("Episode totals:", np.round(swinger_totals).astype(int), sep="\n")
     watch(swing_env, noiseless_policy(swinger.actor, swing_env.action_space), rod, seed=4)
 
@@ -1016,7 +1017,7 @@ if ready(train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, s
         "learnt, from 100": partial(pendulum_totals, run_sac, too_hot),
         "fixed at 100": partial(pendulum_totals, run_sac, too_hot._replace(temperature_rate=0.0)),
     }
-    hot_runs = over_seeds(hot_agents, n_seeds=3)
+    hot_runs = over_seeds(hot_agents, n_seeds=3, seconds=20)
     plots.curves(hot_runs, x=range(1, 16), xlabel="episode", ylabel="total reward of an episode")
 
 # %% [markdown]
@@ -1041,7 +1042,8 @@ if ready(train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, s
 if ready(
     plan_ahead, train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, sac_update
 ):
-    sac_runs = over_seeds({"your SAC": partial(pendulum_totals, run_sac, SACSettings())}, n_seeds=4)
+    your_sac = partial(pendulum_totals, run_sac, SACSettings(n_steps=3000))
+    sac_runs = over_seeds({"your SAC": your_sac}, n_seeds=4, seconds=20)
 
 # %% tags=["folded"]
 # Draw the three agents' totals against steps and against seconds

@@ -21,13 +21,12 @@ from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
-from tqdm.auto import tqdm
 
 from rlcourse import check, nn, plots, ready
 from rlcourse.boards import draw_board, play_against
 from rlcourse.envs import games, matches
 from rlcourse.envs.games import Game, board_of
-from rlcourse.experiments import over_seeds
+from rlcourse.experiments import over_seeds, rounds_in_time
 from rlcourse.self_play import Examples, SearchNode, SelfPlaySettings
 from rlcourse.widgets import explore
 
@@ -802,24 +801,28 @@ check(train_by_self_play)
 # </details>
 
 # %% [markdown]
-# **Predict.** The agent is about to play 1,600 games, with 32 simulations a move. Will it then solve the puzzle with no search at all? Training takes about 20 seconds, or a few times as long if your scores or gradient are written with loops.
+# **Predict.** The agent is about to play 1,600 games, with 32 simulations a move. Will it then solve the puzzle with no search at all? Training takes about 20 seconds. If your code is slow, it stops after fewer rounds and says so.
 
 
 # %% tags=["given"]
-def run_self_play(game: Game, settings: SelfPlaySettings, rng: np.random.Generator) -> list[nn.MLP]:
-    """Train a new agent. Return its network as it was at first, and after each round."""
+def run_self_play(
+    game: Game, settings: SelfPlaySettings, rng: np.random.Generator, seconds: float = math.inf
+) -> list[nn.MLP]:
+    """Train a new agent. Return its network as it was at first, and after each round.
+
+    It stops early once `seconds` have passed, but not before round 20.
+    """
     board = game.start if isinstance(getattr(game, "start", None), str) else ""
     if not board or math.isqrt(len(board)) ** 2 != len(board):
         raise ValueError("This needs a game on a square board, such as games.InARow(5, 4).")
-    progress = tqdm(total=settings.n_rounds, unit="round", delay=0.5, leave=False)
 
     class WatchedAgent(SelfPlayAgent):
         def end_round(self) -> None:
             super().end_round()
-            progress.update()
+            count_round()
 
     agent = WatchedAgent(game, settings, rng)
-    with nn.one_thread(), progress:
+    with nn.one_thread(), rounds_in_time(settings.n_rounds, seconds, at_least=20) as count_round:
         train_by_self_play(game, agent, settings, rng)
     return agent.checkpoints
 
@@ -828,7 +831,11 @@ def run_self_play(game: Game, settings: SelfPlaySettings, rng: np.random.Generat
 all_parts = (policy_value_gradient, puct_scores, puct_search, search_policy)
 all_parts += (training_targets, all_symmetries, train_by_self_play)
 if ready(*all_parts):
-    checkpoints = run_self_play(four_in_a_row, SelfPlaySettings(), np.random.default_rng(0))
+    checkpoints = run_self_play(
+        four_in_a_row, SelfPlaySettings(), np.random.default_rng(0), seconds=27
+    )
+    last_round = len(checkpoints) - 1
+    stages = [rounds for rounds in (0, 2, 5, 10, 20, 40) if rounds < last_round] + [last_round]
 
 # %% tags=["folded"]
 # Draw the priors and the visits, with a slider for the rounds
@@ -843,7 +850,7 @@ if ready(*all_parts):
         draw_board(puzzle, percent, limit=100, title=title, ax=left)
         draw_board(puzzle, dict(zip(root.moves, root.visits)), limit=32, title="Visits", ax=right)
 
-    explore(draw_opinion, rounds=(0, 2, 5, 10, 20, 40, 80), start={"rounds": 80})
+    explore(draw_opinion, rounds=stages, start={"rounds": last_round})
 
 # %% [markdown]
 # **What you saw.** A **checkpoint** is a saved copy of the network. Drag the slider to go through them. The first has no opinion, and its 32 visits are scattered. The last puts its highest prior on the winning move and thinks that X is well ahead,
@@ -865,10 +872,9 @@ if ready(*all_parts):
 
 # %%
 if ready(*all_parts):
-    entrants = [0, 2, 5, 10, 20, 40, 80]
     dice = np.random.default_rng(0)
     openings = [matches.random_opening(four_in_a_row, 2, dice) for _ in range(20)]
-    evaluators = [evaluator(four_in_a_row, checkpoints[rounds]) for rounds in entrants]
+    evaluators = [evaluator(four_in_a_row, checkpoints[rounds]) for rounds in stages]
     field = [make_player(four_in_a_row, evaluate, 16) for evaluate in evaluators]
     table = matches.round_robin(four_in_a_row, field, openings)
     ratings = matches.elo_ratings(table, n_games=2 * len(openings))
@@ -880,19 +886,17 @@ if ready(*all_parts):
     left.imshow(table, cmap=plots.style.VALUE_COLOURS, vmin=0, vmax=1)
     for (i, j), score in np.ndenumerate(table):
         left.text(j, i, f"{score:.2f}", ha="center", va="center", fontsize=8)
-    left.set_xticks(range(7), entrants)
-    left.set_yticks(range(7), entrants)
+    left.set_xticks(range(len(stages)), stages)
+    left.set_yticks(range(len(stages)), stages)
     left.set(xlabel="opponent's rounds", ylabel="player's rounds", title="Scores in 40 games")
     left.grid(False)
-    lines = (
-        f"{n} rounds: {', '.join(f'{x:.2f}' for x in row)}." for n, row in zip(entrants, table)
-    )
-    plots.describe_as(left, f"Each player's scores against rounds {entrants}. {' '.join(lines)}")
-    right.plot(entrants, ratings, marker="o")
+    lines = (f"{n} rounds: {', '.join(f'{x:.2f}' for x in row)}." for n, row in zip(stages, table))
+    plots.describe_as(left, f"Each player's scores against rounds {stages}. {' '.join(lines)}")
+    right.plot(stages, ratings, marker="o")
     right.set(xlabel="rounds of self-play", ylabel="Elo rating", title="With 16 simulations a move")
 
 # %% [markdown]
-# **What you saw.** The ratings rise by several hundred points, and faster in the first ten rounds than after them. The last checkpoint beats the early ones, and holds its own against the recent ones, so this is progress and not a circle.
+# **What you saw.** The ratings rise by hundreds of points. If you trained for all 80 rounds, you will see the rise slow down. The last checkpoint beats the early ones, and holds its own against the recent ones, so this is progress and not a circle.
 # This is one run, and a score from 40 games can be off by 0.15, so do not read much into neighbours that swap places.
 #
 # Always look at the table as well as the ratings. Rock, paper and scissors would get three equal ratings, which predict scores of ½ where the truth is 0 or 1. And ratings earned within one family say nothing about strangers. So here is a stranger: the playout search.
@@ -942,8 +946,10 @@ if ready(*all_parts):
         starts = [matches.random_opening(four_in_a_row, 2, rng) for _ in range(40)]
         return matches.match_score(four_in_a_row, *rivals, starts)
 
-    duels = over_seeds({"with symmetries": duel}, n_seeds=3)["with symmetries"]
-    print("Score with the copies against without, on three seeds:", duels.round(2))
+    duels = over_seeds({"with symmetries": duel}, n_seeds=3, seconds=20, at_least=2)[
+        "with symmetries"
+    ]
+    print("Score with the copies against without, on each seed:", duels.round(2))
     print(f"Mean: {duels.mean():.2f}")
 
 # %% [markdown]

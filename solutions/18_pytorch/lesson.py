@@ -32,11 +32,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
 from torch import Tensor, nn  # in this lesson nn is PyTorch's, not the course's
 from torch.distributions import Categorical
-from tqdm.auto import tqdm
 
 from rlcourse import check, plots, ready
 from rlcourse.envs.bricks import Bricks, VectorBricks
-from rlcourse.experiments import over_seeds
+from rlcourse.experiments import Progress, over_seeds
 from rlcourse.plots.screens import grey_screen, grey_screens
 from rlcourse.widgets import explore, watch
 
@@ -954,9 +953,9 @@ def run_pqn(
         fit_q_values(network, optimizer, *rows, settings.epochs, settings.batch_size, rng)
         schedule.step()
         scores.append(float(np.mean(envs.return_queue or np.nan)))  # the last 100 episodes
-        bar.update()
+        shown.done += 1
 
-    with tqdm(total=settings.n_rollouts, unit="rollout", delay=0.5, leave=False) as bar:
+    with Progress(settings.n_rollouts, "rollouts") as shown:
         steps, gamma, lam = settings.rollout_steps, settings.gamma, settings.lam
         train_pqn(envs, network, learn, epsilons.tolist(), steps, gamma, lam, rng)
     return network, scores
@@ -1020,7 +1019,7 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
 #
 # We take away one part at a time: the second frame, the λ-returns, or the layer normalisation. To save time, each agent gets a quarter of the steps. They all keep the learning rate of 0.01. We also tried 0.003 and 0.03 for each, on other seeds, and neither was reliably better.
 #
-# **Predict.** Which part will be missed most? (The twelve runs take a minute or so.)
+# **Predict.** Which part will be missed most? (The runs take about half a minute.)
 
 # %%
 if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn):
@@ -1045,7 +1044,7 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
         "λ = 0": partial(short_run, lam=0.0),
         "no normalisation": partial(short_run, build=without_normalisation),
     }
-    ablation = over_seeds(variants, n_seeds=3)
+    ablation = over_seeds(variants, n_seeds=3, seconds=30, at_least=2)
 
 # %% tags=["folded"]
 # Draw each variant's learning curve
@@ -1058,8 +1057,8 @@ if ready(fit_q_values, push_frames, make_q_network, q_lambda_returns, train_pqn)
     )
 
 # %% [markdown]
-# **What you saw.** All three matter here. (A band shows the spread over three seeds.) With one frame, the agent has to guess where the ball is heading. With $\lambda = 0$ it does learn, but more slowly, as the news of a miss
-# creeps back a step at a time. Without normalisation it is far behind on average, though a lucky seed can keep up. Three seeds are too few to rank the three parts. And this is a short run:
+# **What you saw.** All three matter here. (A band shows the spread over seeds.) With one frame, the agent has to guess where the ball is heading. With $\lambda = 0$ it does learn, but more slowly, as the news of a miss
+# creeps back a step at a time. Without normalisation it is far behind on average, though a lucky seed can keep up. Two or three seeds are too few to rank the three parts. And this is a short run:
 # given more steps, the last two may catch up, but no amount of play can show motion in one frame.
 #
 # ## 18.11 Reading other people's code

@@ -710,15 +710,14 @@ def run_grpo(
 # %%
 grpo_parts = [verify_sum, reply_mask, token_log_probs, average_over_tokens, grpo_loss, train_grpo]
 if ready(*grpo_parts):
-    trained_models = []
 
-    def train_a_copy(rng: np.random.Generator) -> list[float]:
-        trained_models.append(transformer.pretrained())
-        return run_grpo(
-            trained_models[-1], arithmetic.training_prompts, verify_sum, GRPOSettings(), rng
-        )
+    def train_a_copy(rng: np.random.Generator) -> dict:
+        model = transformer.pretrained()
+        rewards = run_grpo(model, arithmetic.training_prompts, verify_sum, GRPOSettings(), rng)
+        return {"rewards": rewards, "model": model}
 
-    training = over_seeds({"GRPO": train_a_copy}, n_seeds=3)
+    trained = over_seeds({"GRPO": train_a_copy}, n_seeds=3, seconds=25, at_least=2)["GRPO"]
+    training, trained_models = {"GRPO": trained["rewards"]}, trained["model"]
     accuracies = {
         "base model": count_right(base_model, held_out, verify_sum).mean(),
         "after GRPO": [count_right(model, held_out, verify_sum).mean() for model in trained_models],
@@ -735,7 +734,7 @@ if ready(*grpo_parts):
     print("Held-out accuracy after GRPO:", np.round(accuracies["after GRPO"], 2))
 
 # %% [markdown]
-# **What you saw.** The curve is the mean of three runs, with their spread. Each goes from under 40% to over 90% on sums that it has never seen. The model now adds far better than the writer that it learnt from, and all that it was ever told is "right" or "wrong".
+# **What you saw.** The curve is the mean of the runs, with their spread. Each goes from under 40% to over 90% on sums that it has never seen. The model now adds far better than the writer that it learnt from, and all that it was ever told is "right" or "wrong".
 #
 # ## 19.9 Did RL teach it to add?
 #
@@ -819,10 +818,9 @@ for attempt in ("236.", "226.", "225.", "999.", "+=.", "."):
 
 # %%
 def train_and_audit(verifier: Callable) -> tuple[np.ndarray, list[str]]:
-    """Train on three seeds. Return (seed, step, [reward, accuracy]), and some final replies."""
-    final_replies = []
+    """Train on a few seeds. Return (seed, step, [reward, accuracy]), and some final replies."""
 
-    def run(rng: np.random.Generator) -> np.ndarray:
+    def run(rng: np.random.Generator) -> dict:
         model, log = transformer.pretrained(), []
 
         def audited(prompt: str, reply: str) -> float:
@@ -830,14 +828,13 @@ def train_and_audit(verifier: Callable) -> tuple[np.ndarray, list[str]]:
             return log[-1][0]
 
         run_grpo(model, arithmetic.training_prompts, audited, short_run, rng)
-        final_replies.extend(model.sample(held_out[:100], rng).replies)
-        return np.reshape(log, (short_run.n_steps, -1, 2)).mean(axis=1)
+        means = np.reshape(log, (short_run.n_steps, -1, 2)).mean(axis=1)
+        return {"means": means, "replies": model.sample(held_out[:100], rng).replies}
 
-    return over_seeds({"runs": run}, n_seeds=3)["runs"], final_replies
+    runs = over_seeds({"runs": run}, n_seeds=3, seconds=20, at_least=2)["runs"]
+    return runs["means"], runs["replies"].ravel().tolist()
 
 
-# %% tags=["folded"]
-# Define show_audit, which draws the reward beside the true accuracy
 def show_audit(runs: np.ndarray, final_replies: list[str]) -> None:
     series = {"the verifier's reward": runs[:, :, 0], "true accuracy": runs[:, :, 1]}
     plots.curves(series, xlabel="step", ylabel="mean over the batch").set_ylim(0, 1.05)

@@ -138,7 +138,7 @@ def test_large_steps_drive_sarsa_to_the_top_even_from_the_exact_answer():
 def test_less_noise_keeps_sarsa_in_the_middle_row():
     lesson = solved("04_q_learning")
     cliff = lesson["cliff"]
-    assert row_taken(cliff, np.mean([Q for Q, _, _ in lesson["small_steps"]], axis=0)) == MIDDLE
+    assert row_taken(cliff, lesson["small_steps"]["Q"].mean(axis=0)) == MIDDLE
     assert lesson["small_step_total"] == pytest.approx(-23, abs=0.5)
 
     def tables(learner, n_episodes, alpha, seeds):

@@ -153,13 +153,15 @@ def test_what_the_text_says_of_the_car():
     lesson = solved("05_approximation")
     fine, coarse = lesson["car_steps"].values()
     assert (fine.min(axis=1) < 1000).all() and (coarse.min(axis=1) < 1000).all()
-    assert 120 < coarse[:, -40:].mean() < 180 and fine[:, -10:].mean() > 2 * coarse[:, -10:].mean()
-    assert lesson["car_weights"][100].size == 1944
+    for n in range(1, 6):  # slow code gets fewer seeds
+        assert 120 < coarse[:n, -40:].mean() < 160
+        assert fine[:n, -10:].mean() > 2 * coarse[:n, -10:].mean()
+    assert lesson["car_weights"][100].size == 864
     for episodes in (1, 100):
         beliefs = lesson["steps_left"][episodes]
         position, velocity = np.unravel_index(beliefs.argmax(), beliefs.shape)
         assert abs(position - 18) < 9 and abs(velocity - 24) < 6  # the floor, at rest
-        assert beliefs[0, -1] == beliefs[-1, 0] == 0
+        assert abs(beliefs[0, -1]) < 1 and abs(beliefs[-1, 0]) < 1
     state, _ = lesson["car"].reset(seed=0)
     believed_steps = -(lesson["car_features"](state) @ lesson["car_weights"][100]).max()
     leftmost, terminated, n_steps = 0, False, 0

@@ -6,6 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from numpy.testing import assert_allclose
 
+from rlcourse import nn
 from rlcourse.deep_q import DQNSettings
 from rlcourse.envs.catch import Catch
 from rlcourse.envs.probes import NoisyWalk, Probe
@@ -151,22 +152,34 @@ def test_each_bug_has_its_own_fingerprint(lesson):
 
 @pytest.mark.slow
 def test_the_cartpole_ablation(lesson):
-    late = {name: runs[:, -12:].mean() for name, runs in lesson["pole_runs"].items()}
-    assert late["full"] > 420 and late["no replay"] < late["full"]
-    assert all(runs[:, -12:].max() > 475 for runs in lesson["pole_runs"].values())
-    full, unsteady = lesson["upright"]["full"], lesson["upright"]["no target network"]
+    full_curves, unsteady_curves = lesson["pole_runs"].values()
+    full, unsteady = map(np.array, lesson["upright"].values())
+    assert full_curves[:, -12:].mean() > 420 and (full_curves.max(axis=1) > 475).all()
     assert min(full) > 200 and max(full) < 400
-    assert np.median(unsteady) > np.median(full) and max(unsteady) > 600
-    best_scores = lesson["pole_runs"]["no target network"].max(axis=1)
-    assert best_scores[np.array(unsteady) > 600].max() == 500
+    for n in range(1, 5):  # slow code gets fewer seeds
+        assert np.median(unsteady[:n]) > np.median(full[:n])
+        assert unsteady_curves[:n][unsteady[:n] > 600].max() == 500
 
 
 @pytest.mark.slow
 def test_catch_is_learnt_from_pixels_and_sooner_with_replay(lesson):
     replay, no_replay = lesson["replay_runs"].values()
-    assert replay[:, 150:200].mean() < 0.85 < replay[:, 275:325].mean()
-    assert replay[:, 300:].mean() > 0.9
+    for n in range(2, 6):  # slow code gets fewer seeds
+        assert replay[:n, 150:200].mean() < 0.85 < replay[:n, 275:325].mean()
+        assert replay[:n, 300:].mean() > 0.9
     assert no_replay.mean(axis=1).max() < replay.mean(axis=1).min() - 0.05
+
+
+def test_the_dueling_network_computes_what_the_two_answers_do(answers):
+    rng = np.random.default_rng(0)
+    network = answers["Dueling"]([3, 8, 5], rng)
+    states, q_gradient = rng.normal(size=(4, 3)), rng.normal(size=(4, 5))
+    raw, trace = nn.MLP.forward(network, states)
+    assert_allclose(network(states), answers["dueling_q"](raw[:, 0], raw[:, 1:]), atol=1e-5)
+    assert_allclose(network(states[0]), network(states)[0], atol=1e-5)
+    at_outputs = np.column_stack(answers["dueling_gradient"](q_gradient))
+    expected = nn.MLP.backward(network, trace, at_outputs)
+    assert_allclose(network.backward(trace, q_gradient), expected, atol=1e-5)
 
 
 def share_caught(lesson, n_actions, settings, kind):
@@ -182,7 +195,8 @@ def share_caught(lesson, n_actions, settings, kind):
 def test_a_dueling_head_helps_with_many_actions_and_little_with_three(lesson):
     assert_allclose(lesson["moved"], [5 / 3, 2 / 3, 2 / 3])
     dueling, plain = (runs.mean(axis=1) for runs in lesson["head_runs"].values())
-    assert dueling.min() > plain.max() and dueling.mean() > plain.mean() + 0.1
+    assert dueling.min() > plain.max()
+    assert all(dueling[:n].mean() > plain[:n].mean() + 0.1 for n in range(2, 6))
     with_three = [share_caught(lesson, 3, *player) for player in lesson["head_players"].values()]
     assert abs(with_three[0] - with_three[1]) < 0.07 and min(with_three) > dueling.mean()
 

@@ -175,7 +175,12 @@ def test_ppo_needs_both_reuse_and_the_clip(ran):
     assert final["PPO"].mean() > 400
     assert all(final[other].mean() < 0.65 * final["PPO"].mean() for other in list(final)[1:])
     assert no_clip[:, :6].mean() > 0.9 * ppo[:, :6].mean() > one_step[:, :6].mean()
-    assert ground_lost(no_clip) > 2 * ground_lost(ppo)
+    for n in range(2, 11):  # slow code gets fewer seeds
+        best, *others = (scores[:n].mean() for scores in final.values())
+        assert best > 400 and max(others) < 0.8 * best
+        assert no_clip[:n, :6].mean() > 0.9 * ppo[:n, :6].mean()
+        assert one_step[:n].mean() < 0.7 * ppo[:n].mean()
+        assert ground_lost(no_clip[:n]) > 2 * ground_lost(ppo[:n])
     assert no_clip.max() == 500 and np.ptp(final["no clip"]) > 250
     assert (final["no clip"] < 250).sum() > (final["PPO"] < 250).sum()
     steps = [each.epochs * each.rollout_steps // each.batch_size for each in ran["agents"].values()]

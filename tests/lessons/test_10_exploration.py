@@ -181,6 +181,23 @@ def test_ucb_and_thompson_have_logarithmic_regret(run):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("n_seeds", range(4, 12))
+def test_the_comparisons_hold_on_the_fewer_seeds_that_slow_code_gets(run, n_seeds):
+    greedy = run["regrets"]["greedy"][:n_seeds, -1]
+    assert (greedy < 10).mean() >= 0.5 and greedy.max() > 2000
+    mean = {name: runs[:n_seeds].mean(axis=0) for name, runs in run["regrets"].items()}
+    fixed, falling, ucb, thompson = (
+        mean[name] for name in ("ε = 0.1", "falling ε", "UCB1", "Thompson")
+    )
+    assert falling[999] > fixed[999] and ucb[200] > fixed[200]
+    assert_allclose([falling[-1], fixed[-1], ucb[-1]], [165, 220, 75], rtol=0.07)
+    assert thompson[-1] < ucb[-1] / 4
+    linear, *logarithmic = (runs[:n_seeds].mean(axis=0) for runs in run["added"].values())
+    assert_allclose(linear[1:] / linear[:-1], 2, atol=0.5)
+    assert all(added[-1] < 2.5 * added[0] for added in logarithmic)  # 16 times, if it were linear
+
+
+@pytest.mark.slow
 def test_a_falling_epsilon_starts_worse_and_ends_better(run):
     fixed, falling = (run["regrets"][name].mean(axis=0) for name in ("ε = 0.1", "falling ε"))
     assert falling[999] > fixed[999]

@@ -318,8 +318,10 @@ def test_a_cold_policy_is_a_peak_and_a_hot_one_is_even(demos):
 def test_the_model_learns_first_and_then_sac(demos):
     (model,), (sac,) = demos.model_runs.values(), demos.sac_runs.values()
     assert np.sum(model[:, 2:4].max(axis=1) > -500) >= 3
-    assert model[:, 2:].mean() > -550 and sac[:, 2:6].mean() < -800
-    assert sac[:, -8:].mean() > -260 and demos.recorded["PPO"].totals[:, 12:20].mean() < -700
+    assert model[:, 2:].mean() > -550
+    for n in range(1, 5):  # slow code gets fewer seeds
+        assert sac[:n, 2:6].mean() < -800 and sac[:n, -5:].mean() > -260
+    assert demos.recorded["PPO"].totals[:, 12:20].mean() < -700
 
 
 @pytest.mark.slow
@@ -334,5 +336,6 @@ def test_the_pendulum_that_is_watched_swings_up_and_stays(demos):
 
 @pytest.mark.slow
 def test_a_learnt_temperature_recovers_from_a_bad_guess(demos):
-    assert demos.hot_runs["learnt, from 100"][:, -3:].mean() > -450
-    assert demos.hot_runs["fixed at 100"][:, -3:].mean() < -850
+    for n in range(1, 4):  # slow code gets fewer seeds
+        assert demos.hot_runs["learnt, from 100"][:n, -3:].mean() > -450
+        assert demos.hot_runs["fixed at 100"][:n, -3:].mean() < -850

@@ -1,18 +1,21 @@
 """Lesson 17's lemma and gradient, its answers against independent ones, and its claims."""
 
+import re
 from functools import cache
-from itertools import pairwise
+from itertools import count, pairwise
 
 import gymnasium
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from autograder.build.answers import run_source
 from rlcourse import nn
 from rlcourse.envs import games, matches
 from rlcourse.envs.games import board_of
+from rlcourse.experiments import budget
 from rlcourse.self_play import Examples, SearchNode, SelfPlaySettings
-from tests.support.lessons import solutions, solved
+from tests.support.lessons import LESSONS, solutions, solved
 
 S = solutions("17_self_play")
 NOUGHTS, FOUR = games.InARow(), games.InARow(5, 4)
@@ -166,9 +169,28 @@ def test_the_trained_agent_solves_the_puzzle(run):
 
 @pytest.mark.slow
 def test_claims_about_strength(run):
-    ratings, table = dict(zip(run["entrants"], run["ratings"])), run["table"]
+    ratings, table = dict(zip(run["stages"], run["ratings"])), run["table"]
     assert ratings[80] > 300 and ratings[10] / 10 > 2 * (ratings[80] - ratings[10]) / 70
     assert table[-1, :3].min() > 0.65 and table[-1].min() > 0.4
     untrained, no_search, equal, tenfold = run["contests"].values()
     assert untrained < 0.5 and no_search > 0.7 and equal > 0.85 and tenfold > 0.55
-    assert run["duels"].mean() > 0.6
+    assert run["duels"].mean() > 0.6 and run["duels"][:2].mean() > 0.6  # slow code gets two
+
+
+@pytest.mark.slow
+def test_claims_about_the_fewest_rounds_that_slow_code_gets(monkeypatch):
+    monkeypatch.setattr(budget, "perf_counter", count(step=100).__next__)
+    run = S | {"four_in_a_row": FOUR, "puzzle": "....." + ".XX.." + "....." + "..OO." + "....."}
+    run |= {"ready": lambda *_: True, "explore": lambda *_, **__: None}
+    for cell in LESSONS["17_self_play"].master["cells"]:
+        if re.search(r"^ +(checkpoints|ratings|contests) = ", cell["source"], re.M):
+            run_source(cell["source"], run)
+    assert run["stages"] == [0, 2, 5, 10, 20]
+    evaluate = run["evaluator"](FOUR, run["checkpoints"][-1])
+    root = run["puct_search"](FOUR, run["puzzle"], evaluate, 32, 1.5)
+    assert root.moves[root.priors.argmax()] == 8 and root.visits[root.priors.argmax()] > 16
+    assert evaluate(run["puzzle"])[1] > 0.4
+    assert run["ratings"][-1] > 200
+    assert run["table"][-1, :3].min() > 0.6 and run["table"][-1].min() > 0.4
+    untrained, no_search, equal, tenfold = run["contests"].values()
+    assert untrained < 0.5 < no_search and equal > 0.75 and tenfold > 0.5

@@ -193,7 +193,8 @@ class TestWhatTheTextSaysYouSaw:
             missed |= terminated
         assert missed.mean() < 0.5
 
-    def test_all_three_parts_matter(self, ran):
-        final = {label: runs[:, -10:].mean() for label, runs in ran["ablation"].items()}
+    @pytest.mark.parametrize("n_seeds", [2, 3])  # slow code gets fewer
+    def test_all_three_parts_matter(self, ran, n_seeds):
+        final = {label: runs[:n_seeds, -10:].mean() for label, runs in ran["ablation"].items()}
         assert final["PQN"] > 1.3 * final["λ = 0"] > 4 * ran["random_score"]
         assert final["PQN"] > 2 * max(final["one frame"], final["no normalisation"])

@@ -127,7 +127,7 @@ def test_the_length_bias_of_each_way_of_averaging():
 def test_grpo_sharpens_what_the_base_model_could_do_and_little_else():
     shown = solved(LESSON)
     assert shown["accuracies"]["base model"] < 0.4 and min(shown["accuracies"]["after GRPO"]) > 0.9
-    assert shown["training"]["GRPO"][:, 35:40].mean() > 0.8
+    assert all(shown["training"]["GRPO"][:n, 35:40].mean() > 0.8 for n in (2, 3))
     before, after = (dict(zip(shown["tries"], shown[k])) for k in ("base_curve", "trained_curve"))
     assert before[8] == pytest.approx(0.8, abs=0.05) and before[64] > 0.97
     assert after[1] - before[1] > 0.5 and abs(after[64] - before[64]) < 0.03
