@@ -77,13 +77,14 @@ def _examined(result: Result, answer: Any, workload: Workload) -> Result:
             return result
     times = float(f"{seconds / workload.needs:.1g}")  # a timing is good for one figure
     note = (
-        "It is slow, though. On an input as large as the demos use, it takes "
+        "On an input as large as the demos use, it takes "
         f"{'about' if finished else 'more than'} {times:,.0f} times as long as it needs to. "
         "You lose no points for this, but the demos will take longer or run fewer seeds."
     )
     line = slowest_line(work)
     return dataclasses.replace(
         result,
+        headline=f"{result.headline} It is slow, though.",
         rows=[*result.rows, *([("Slowest line", line)] if line else [])],
         explanation=f"{result.explanation}\n{note}".strip(),
         nudge=workload.nudge,
