@@ -29,6 +29,8 @@ def test_has_the_parts_of_a_lesson(lesson):
     assert 5 <= len(graded) <= 8
     assert sum(isinstance(value, Concept) for value in lesson.definitions.values()) >= 4
     assert any(cell["cell_type"] == "markdown" for cell in answers) and "Rubric" in text
+    # A widget outside a Live box reads "model not found" once its kernel has gone.
+    assert not re.search(r"^(from|import) (tqdm|ipywidgets)", text, re.M)
     assert "explore(" in text and "## Summary" in text and "## Further reading" in text
     for name in graded:
         section = re.split(r"# answer: ", text.partition(f"# answer: {name}\n")[2])[0]
