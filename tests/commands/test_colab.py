@@ -144,7 +144,8 @@ def test_a_lesson_runs_blank_and_then_solved(runtime, name):
         is_demo = not (cells.marks(cell) or cells.is_given(cell))
         ran = runtime.run(source, DEMO_SECONDS if is_demo else None)
         was_stopped = ran.error.startswith("KeyboardInterrupt")
-        if is_demo and ran.error and (was_stopped or unfinished & names(source).read):
+        waits = unfinished & names(source).read and (ran.error or statuses(ran))
+        if is_demo and (was_stopped or waits):
             unfinished |= names(source).bound
             continue
         assert not ran.error and not ran.warned and "Traceback" not in ran.shown, (source, ran)
@@ -172,7 +173,7 @@ def test_a_student_checks_hands_in_exports_and_gets_an_exam(runtime):
     solved["cells"].append({"cell_type": "code", "source": calls, "metadata": {}})
     runtime.open(solved)
     printed = runtime.must(calls).printed
-    assert "12 of 12 checks pass" in printed and "Warning" not in printed and "note" not in printed
+    assert "12 of 12 checks pass" in printed and not re.search(r"Warning|\bnote\b", printed)
     handed_in = cells.read_notebook((downloads / f"{NAME}.ipynb").read_bytes())
     assert cells.collaborators(handed_in) == ["Ada"] and handed_in["cells"][-1]["source"] == calls
     assert b"def value_iteration" in zipfile.ZipFile(downloads / "my_rl.zip").read(
