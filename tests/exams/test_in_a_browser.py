@@ -147,7 +147,7 @@ def test_the_drill_works_by_keyboard_and_leaves_a_view_behind(lab):
     drill = cell.locator(".rlcourse-live")
     expect(drill.get_by_role("img", name="States in a row")).to_be_visible()
     drill.get_by_label("Answer (a)").focus()
-    for text in ("7, 7, 7", "7½", "7a", "7a", "7, 7"):
+    for text in ("all 7.1", "7½", "7a", "7a", "7, 7"):  # the walk has any number of states
         keyboard.type(text)
         keyboard.press("Tab")
     lab.photograph("drill", cell)
