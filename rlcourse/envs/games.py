@@ -67,7 +67,18 @@ class InARow:
             for step in [down * size + across]
         ]
         self._read_lines = itemgetter(*lines)
+        self._start_cache()
+
+    def _start_cache(self) -> None:
         self._free_cells = lru_cache(maxsize=2**14)(self._find_free_cells)
+
+    def __getstate__(self) -> dict:
+        """A cache cannot be sent to another process, so a copy of the game starts its own."""
+        return {name: value for name, value in vars(self).items() if name != "_free_cells"}
+
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(state)
+        self._start_cache()
 
     def moves(self, state: str) -> tuple[int, ...]:
         return self._free_cells(state)

@@ -57,6 +57,10 @@ class _Pickler(cloudpickle.Pickler):
             path = getattr(module, "__file__", None)
             if path and is_students(path):
                 cloudpickle.register_pickle_by_value(module)
+        if isinstance(value, type) and "__slotnames__" in vars(value):
+            delattr(
+                value, "__slotnames__"
+            )  # Python caches this on copying, which is no side effect
         return super().reducer_override(value)
 
 
@@ -137,6 +141,8 @@ def do(packed: bytes, index: int) -> Done:
         warnings.catch_warnings(record=True, action="default") as caught,
     ):
         result = jobs[index].do()
+    # This fails on an object of a notebook's class. Sent back, it would overwrite that class.
+    pickle.dumps(result)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pack(jobs) != before or (pyplot and pyplot.get_fignums()):
         raise _SideEffect

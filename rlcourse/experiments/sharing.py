@@ -30,7 +30,7 @@ def do_all(jobs: list[Job], on_result: Callable[[Job, Any], None]) -> list[Any]:
 
     `on_result` hears of each as soon as there is one, from any thread, and perhaps twice.
     """
-    results = []
+    results: list[Any] = []
     with same_conditions(), Helpers(jobs, on_result) as helpers:
         for index, job in enumerate(jobs):
             if helpers.has_taken(index):

@@ -862,17 +862,15 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
         input_scale=3,
     )
 
-    def compare_at_catch(players: dict[str, tuple], n_actions: int) -> tuple[dict, dict]:
-        """Train each player on a few seeds. Plot and return its catches, and its networks."""
+    def compare_at_catch(players: dict[str, tuple], n_actions: int) -> dict[str, np.ndarray]:
+        """Train each player on a few seeds. Plot and return whether it caught each ball."""
 
-        def play(name: str, draws: np.random.Generator) -> dict:
+        def play(name: str, draws: np.random.Generator) -> np.ndarray:
             options, kind = players[name]
             env, seed = Catch(n_actions=n_actions), int(draws.integers(999))
-            network, results = run_dqn(env, options, seed, kind)
-            return {"caught": np.array(results) > 0, "network": network}
+            return np.array(run_dqn(env, options, seed, kind)[1]) > 0
 
-        runs = over_seeds({n: partial(play, n) for n in players}, 5, seconds=20, at_least=2)
-        caught = {name: runs[name]["caught"] for name in players}
+        caught = over_seeds({n: partial(play, n) for n in players}, 5, seconds=20, at_least=2)
         plots.curves(
             caught,
             smooth=50,
@@ -880,17 +878,17 @@ if ready(ReplayBuffer, dqn_update, train_dqn):
             ylabel="share of the last 50 balls caught",
             title=f"Catch with {n_actions} actions",
         ).set_ylim(0, 1.05)
-        return caught, {name: runs[name]["network"] for name in players}
+        return caught
 
     replay_players = {
         "replay": (game._replace(learning_rate=0.005), nn.MLP),
         "no replay": (game._replace(capacity=32, warmup=32), nn.MLP),
     }
-    replay_runs, catchers = compare_at_catch(replay_players, n_actions=3)
+    replay_runs = compare_at_catch(replay_players, n_actions=3)
 
 # %%
 if ready(ReplayBuffer, dqn_update, train_dqn):
-    catcher = catchers["replay"][0]
+    catcher, _ = run_dqn(Catch(), replay_players["replay"][0], seed=0)
     watch(Catch(), lambda s: int(catcher(s).argmax()), lambda s: pixels(s, 7), seed=3)
 
 # %% [markdown]
@@ -927,7 +925,7 @@ class Dueling(nn.MLP):
 # %%
 if ready(ReplayBuffer, dqn_update, train_dqn, dueling_q, dueling_gradient):
     head_players = {"dueling": (game, Dueling), "plain": (game, nn.MLP)}
-    head_runs, _ = compare_at_catch(head_players, n_actions=120)
+    head_runs = compare_at_catch(head_players, n_actions=120)
 
 # %% [markdown]
 # **What you saw.** Both are slower than before, but the plain network suffers more. Its last layer must learn what a screen is worth 120 times over, once for each button, and each

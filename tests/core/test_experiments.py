@@ -133,6 +133,33 @@ shared = over_seeds({"a": run}, 3)["a"]
     assert found["shared"][2, 1] != os.getpid()
 
 
+@pytest.mark.slow
+def test_a_helper_may_copy_objects_of_the_notebooks_classes_but_sends_none_back(notebook):
+    found = notebook("""
+import copy
+class Agent:
+    def __init__(self):
+        self.process = os.getpid()
+method = Agent.__init__
+places = over_seeds({"a": lambda rng: copy.deepcopy(Agent()).process}, 3)["a"]
+agents = over_seeds({"a": lambda rng: Agent()}, 3)["a"]
+""")
+    assert found["places"][2] != os.getpid() == found["agents"][2].process
+    assert found["Agent"].__init__ is found["method"]
+
+
+@pytest.mark.slow
+def test_runs_that_share_a_board_game_get_a_helper(notebook):
+    found = notebook("""
+from rlcourse.envs.games import InARow
+game = InARow(5, 4)
+def run(rng):
+    return len(game.moves(game.play(game.start, int(rng.integers(25))))), os.getpid()
+n_moves, process = over_seeds({"a": run}, 3)["a"][2]
+""")
+    assert found["n_moves"] == 24 and found["process"] != os.getpid()
+
+
 def test_what_cannot_be_copied_runs_here(notebook):
     found = notebook("""
 import threading

@@ -167,6 +167,7 @@ def test_catch_is_learnt_from_pixels_and_sooner_with_replay(lesson):
     for n in range(2, 6):  # slow code gets fewer seeds
         assert replay[:n, 150:200].mean() < 0.85 < replay[:n, 275:325].mean()
         assert replay[:n, 300:].mean() > 0.9
+    assert play(Catch(), lambda state: int(lesson["catcher"](state).argmax()), seed=3)[-1] == 1
     assert no_replay.mean(axis=1).max() < replay.mean(axis=1).min() - 0.05
 
 
