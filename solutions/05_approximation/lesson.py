@@ -790,8 +790,8 @@ if ready(tile_features, linear_sarsa):
         return np.asarray(W), list(env.length_queue)
 
     drivers = {
-        "one fine tiling": lambda rng: drive((16, 1), 100, rng)[1],
-        "eight coarse tilings": lambda rng: drive((5, 8), 100, rng)[1],
+        "one fine tiling": lambda rng: drive((16, 1), 60, rng)[1],
+        "eight coarse tilings": lambda rng: drive((5, 8), 60, rng)[1],
     }
     car_steps = over_seeds(drivers, n_seeds=5, seconds=20)
     plots.curves(
@@ -800,7 +800,7 @@ if ready(tile_features, linear_sarsa):
 
 # %% [markdown]
 # **What you saw.** It finds the flag in every run. Zero is an **optimistic** start, as every true value is negative. Whatever the car has tried looks worse than what it has not, so it explores with no randomness at all. With the coarse tilings it is soon out in about 140 steps.
-# The fine tiling is really a table, whose tiles must each learn alone. After 100 episodes it is still far behind.
+# The fine tiling is really a table, whose tiles must each learn alone. After 60 episodes it is still far behind.
 #
 # Here is what the car believes, as minus its best action value: the number of steps that it thinks are left. Below that, press play to watch it drive.
 

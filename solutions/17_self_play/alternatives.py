@@ -55,7 +55,7 @@ def puct_scores__with_a_guard(node: SearchNode, c: float) -> np.ndarray:
     return node.totals / (node.visits + 1e-8) + c * bonus
 
 
-def puct_search__recursive_with_nodes_for_finished_games(
+def puct_search__move_by_move_with_nodes_for_finished_games(
     game: Game, state: str, evaluate: Callable, n_simulations: int, c: float
 ) -> SearchNode:
     def make_node(position: str) -> SearchNode:

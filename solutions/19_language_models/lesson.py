@@ -716,7 +716,7 @@ if ready(*grpo_parts):
         rewards = run_grpo(model, arithmetic.training_prompts, verify_sum, GRPOSettings(), rng)
         return {"rewards": rewards, "model": model}
 
-    trained = over_seeds({"GRPO": train_a_copy}, n_seeds=3, seconds=25, at_least=2)["GRPO"]
+    trained = over_seeds({"GRPO": train_a_copy}, n_seeds=3, seconds=20, at_least=2)["GRPO"]
     training, trained_models = {"GRPO": trained["rewards"]}, trained["model"]
     accuracies = {
         "base model": count_right(base_model, held_out, verify_sum).mean(),

@@ -154,7 +154,7 @@ def test_what_the_text_says_of_the_car():
     fine, coarse = lesson["car_steps"].values()
     assert (fine.min(axis=1) < 1000).all() and (coarse.min(axis=1) < 1000).all()
     for n in range(1, 6):  # slow code gets fewer seeds
-        assert 120 < coarse[:n, -40:].mean() < 160
+        assert 120 < coarse[:n, -30:].mean() < 160
         assert fine[:n, -10:].mean() > 2 * coarse[:n, -10:].mean()
     assert lesson["car_weights"][100].size == 864
     for episodes in (1, 100):
