@@ -381,7 +381,7 @@ MISTAKES = {
         Mistake(
             "bonus not inverted",
             "x @ inverse @ x",
-            "x @ np.linalg.inv(inverse) @ x",
+            "x @ (np.eye(len(x)) + X.T @ X) @ x",
             matches="a bonus that uses M in place of its inverse.",
             nudge="Should more data make the bonus larger or smaller?",
         ),
@@ -435,7 +435,7 @@ MISTAKES = {
                 matches="a theta that is not multiplied by the inverse of M.",
                 nudge="If you listed every past round twice, should the estimate double?",
             )
-            for new in ("np.linalg.inv(inverse) @ X.T", "X.T")
+            for new in ("(np.eye(len(x)) + X.T @ X) @ X.T", "X.T")
         ),
         Mistake(
             "counts the new context",
