@@ -14,6 +14,7 @@ PARTS = (
     "plain_loops",
     "slowness",
     "student_commands",
+    "studying",
     "course_commands",
     "lesson_grading",
     "grading",

@@ -22,6 +22,8 @@ COMMANDS = [
     ("export course", None, None),
     ("exam", None, 2),
     ("exam --topics planning", None, 2),
+    ("drill --topics planning", None, 2),
+    ("blank 2", None, 2),
 ]
 
 
