@@ -37,13 +37,13 @@ from benchmarks.racing import (
     SEEDS,
     install_peer,
     lesson,
-    mean_total,
     print_table,
     race,
     race_figures,
     say,
 )
 from benchmarks.results import Figure, Results
+from benchmarks.stopping import mean_total
 from benchmarks.time_to_score import ENV, SOLVED, dqn_job
 from rlcourse import nn
 
@@ -66,7 +66,7 @@ def run_ours(train: Callable, settings: Any, seed: int) -> tuple[nn.MLP, float]:
 
 
 def score(network: nn.MLP, seed: int) -> float:
-    return mean_total(ENV, lambda state: int(network(state).argmax()), seed)
+    return mean_total(ENV, lambda states: network(states).argmax(axis=1), seed + 1_000_000)
 
 
 def ppo_job(settings: Any) -> dict:

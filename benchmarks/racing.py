@@ -11,13 +11,11 @@ from statistics import median
 from typing import Any
 
 import click
-import gymnasium
 import numpy as np
 
 from autograder.build import Lesson
 from benchmarks.results import Figure, Results
 from rlcourse import nn
-from rlcourse.project.comparing import episode_totals
 
 ROOT = Path(__file__).resolve().parents[1]
 PEER = ROOT / ".venv-peer"
@@ -25,7 +23,6 @@ PEER_PYTHON = PEER / ("Scripts/python.exe" if sys.platform == "win32" else "bin/
 # On Linux, plain torch may bring several gigabytes of CUDA, so ask for the CPU build by name.
 TORCH = "torch==2.13.0+cpu" if sys.platform == "linux" else "torch==2.13.0"
 
-EPISODES = 100
 SEEDS = range(7000, 7020)  # tune the lessons on seeds below 1000, never on these
 
 
@@ -79,13 +76,6 @@ def race(name: str, train: Callable[[int], tuple[nn.MLP, float]], job: dict, rep
         "steps_per_second": [round(rate) for rate in ours],
         "peer_steps_per_second": [round(rate) for rate in peers],
     }
-
-
-def mean_total(env_id: str, policy: Callable, seed: int) -> float:
-    """A policy's mean total reward, on episodes that it has not met."""
-    env = gymnasium.make(env_id)
-    env.reset(seed=seed + 1_000_000)
-    return float(episode_totals(env, policy, EPISODES).mean())
 
 
 def race_figures(result: dict) -> list[Figure]:

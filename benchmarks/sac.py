@@ -28,15 +28,16 @@ from benchmarks.racing import (
     SEEDS,
     install_peer,
     lesson,
-    mean_total,
     print_table,
     race,
     race_figures,
     say,
 )
 from benchmarks.results import Results
+from benchmarks.stopping import EPISODES
 from rlcourse import nn
 from rlcourse.continuous import SACSettings
+from rlcourse.project.comparing import episode_totals
 
 ENV = "Pendulum-v1"
 SOLVED, MOST_SECONDS = -200, 2
@@ -70,6 +71,12 @@ def run_ours(run_sac: Callable, seed: int) -> tuple[nn.MLP, float]:
     return agent.actor, time.process_time() - start
 
 
+def score(policy: Callable, seed: int) -> float:
+    env = gymnasium.make(ENV)
+    env.reset(seed=seed + 1_000_000)
+    return float(episode_totals(env, policy, EPISODES).mean())
+
+
 def measure(quick: bool) -> dict:
     install_peer()
     answers = lesson("16_continuous_control")
@@ -80,9 +87,9 @@ def measure(quick: bool) -> dict:
     for seed in SEEDS:
         actor, seconds = train(seed)
         times.append(seconds)
-        scores.append(mean_total(ENV, answers["noiseless_policy"](actor, space), seed))
+        scores.append(score(answers["noiseless_policy"](actor, space), seed))
         say(f"sac, seed {seed}: scored {scores[-1]:.0f} after {seconds:.2f} s")
-    solved = [score > SOLVED and seconds < MOST_SECONDS for score, seconds in zip(scores, times)]
+    solved = [mean > SOLVED and seconds < MOST_SECONDS for mean, seconds in zip(scores, times)]
     return {
         "sac": round(speed["ratio"], 2),
         "sac_seeds_solved": sum(solved),

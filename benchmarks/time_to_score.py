@@ -35,9 +35,9 @@ CANDIDATES = {  # named by the size of a batch, and the steps between updates
     "64 every 4, 32×32": QUICKER._replace(batch_size=64, update_every=4, hidden=(32, 32)),
     "128 every 4": QUICKER._replace(batch_size=128, update_every=4),
 }
-OUR_BEST, PEER_BEST = "64 every 4", "64 every 4"
+OUR_BEST, PEER_BEST = "64 every 4", "32 every 2"
 
-# The CartPole-v1 entry of hyperparams/dqn.yml in RL Baselines3 Zoo: one more for the peer to try.
+# The CartPole-v1 entry of hyperparams/dqn.yml in RL Baselines3 Zoo: the peer tries this too.
 ZOO = {
     "env": ENV,
     "algorithm": "DQN",
@@ -83,7 +83,11 @@ def dqn_job(settings: DQNSettings) -> dict:
     }
 
 
-PEER_CANDIDATES = {name: dqn_job(one) for name, one in CANDIDATES.items()} | {"The Zoo's": ZOO}
+PEER_CANDIDATES = {name: dqn_job(settings) for name, settings in CANDIDATES.items()} | {
+    "The Zoo's": ZOO,
+    "The Zoo's, 128×128": ZOO | {"hidden": [128, 128]},
+    "The Zoo's, 64×64": ZOO | {"hidden": [64, 64]},
+}
 
 
 def run_ours(run_dqn: Callable, settings: DQNSettings, seed: int) -> dict:
