@@ -34,7 +34,9 @@ def pieces(source: str, names: Container[str] | None = None) -> list[Piece]:
 
     header = cells.header_name(source) or ""
     is_answer_cell = is_wanted(header)
-    one_to_a_line = re.sub(rf"(#.*)|; *(?={_START.pattern})", lambda it: it[1] or "\n", source)
+    one_to_a_line = re.sub(
+        rf"(#.*)|; *(?={_START.pattern})", lambda match: match[1] or "\n", source
+    )
     found: list[Piece] = []
     is_in_block = False
     for line in one_to_a_line.split("\n"):

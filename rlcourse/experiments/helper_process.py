@@ -58,9 +58,8 @@ class _Pickler(cloudpickle.Pickler):
             if path and is_students(path):
                 cloudpickle.register_pickle_by_value(module)
         if isinstance(value, type) and "__slotnames__" in vars(value):
-            delattr(
-                value, "__slotnames__"
-            )  # Python caches this on copying, which is no side effect
+            # Python caches this on copying, which is no side effect of the job.
+            delattr(value, "__slotnames__")
         return super().reducer_override(value)
 
 

@@ -30,7 +30,7 @@ def test_conda_and_pip_have_the_same_dependencies():
 @pytest.mark.parametrize(
     ("files", "forbidden"),
     [
-        ("rlcourse/**/*.py", "autograder|solutions|nbgrader|resource|fcntl|signal"),
+        ("rlcourse/**/*.py", "autograder|solutions|nbgrader|resource|fcntl"),
         ("autograder/**/*.py", "solutions|tests"),
         ("rlcourse/mdp.py", r"rlcourse\.(plots|checking)"),
         ("rlcourse/truth.py", r"rlcourse\.(plots|checking)"),
@@ -40,6 +40,12 @@ def test_conda_and_pip_have_the_same_dependencies():
 def test_imports_run_one_way(files, forbidden):
     pattern = re.compile(rf"^\s*(from|import) ({forbidden})\b", re.M)
     assert [path for path in ROOT.glob(files) if pattern.search(path.read_text("utf-8"))] == []
+
+
+def test_the_students_side_uses_only_the_signals_that_windows_has():
+    source = "\n".join(path.read_text("utf-8") for path in ROOT.glob("rlcourse/**/*.py"))
+    assert "from signal import" not in source
+    assert set(re.findall(r"\bsignal\.(\w+)", source)) <= {"signal", "SIGINT", "SIG_IGN"}
 
 
 @pytest.mark.slow

@@ -26,7 +26,7 @@ def test_every_background_question_has_a_row_of_what_to_review():
     text = "\n".join(cell["source"] for cell in LESSON.student["cells"])
     questions, _, review = text.partition("The background check starts")[2].partition("## 0.10")
     names = [name for name in LESSON.definitions if f"# answer: {name}\n" in questions]
-    assert len(names) == 11 and all(f"| `{name}` |" in review for name in names)
+    assert len(names) == 11 and all(f"| `{name}`<br>" in review for name in names)
 
 
 def test_a_fair_die():
