@@ -1189,32 +1189,6 @@ if ready(*trpo_parts, proximal_step, train_trpo):
 #
 # A trust region does not promise the best score. It gives you updates of a size that you chose, in units that mean the same on every task.
 #
-# ## Challenge
-#
-# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
-#
-# A crane's trolley runs on a rail, with a load swinging below it on a long rope. Bring the trolley to a mark, and the load to rest.
-#
-# - The three actions push left, coast and push right.
-# - The observation is the trolley's distance to the right of the mark (in metres), its speed, the rope's angle (in radians) and its spin.
-# - A step pays up to 1: more near the mark, and less while the load swings. An episode is truncated after 50 steps.
-#
-# You have **4,000 steps** to learn from. Return a policy, which is a function from an observation to an action. It is scored on new episodes, and the whole trial is repeated on 20 seeds.
-# Your `run_trpo` with `TRPOSettings(n_batches=8)` should reach level 1. `challenge.make_env()` gives you a crane to look at.
-
-# %%
-from rlcourse.challenges.crane import challenge
-
-
-def my_learner(env: gymnasium.Env, budget: int, rng: np.random.Generator) -> Callable:
-    """Learn from at most `budget` steps of env. Return a function from observation to action."""
-    raise NotImplementedError
-
-
-# %%
-challenge.attempt(my_learner)
-
-# %% [markdown]
 # ## Check your understanding
 #
 # **1.** In the performance-difference lemma, does each of these belong to the **new** policy? Answer with a list of three, each `"yes"` or `"no"`.
@@ -1268,6 +1242,32 @@ enormous_damping = "b"
 
 # %%
 check(enormous_damping, "enormous_damping")
+
+# %% [markdown]
+# ## Challenge
+#
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
+#
+# A crane's trolley runs on a rail, with a load swinging below it on a long rope. Bring the trolley to a mark, and the load to rest.
+#
+# - The three actions push left, coast and push right.
+# - The observation is the trolley's distance to the right of the mark (in metres), its speed, the rope's angle (in radians) and its spin.
+# - A step pays up to 1: more near the mark, and less while the load swings. An episode is truncated after 50 steps.
+#
+# You have **4,000 steps** to learn from. Return a policy, which is a function from an observation to an action. It is scored on new episodes, and the whole trial is repeated on 20 seeds.
+# Your `run_trpo` with `TRPOSettings(n_batches=8)` should reach level 1. `challenge.make_env()` gives you a crane to look at.
+
+# %%
+from rlcourse.challenges.crane import challenge
+
+
+def my_learner(env: gymnasium.Env, budget: int, rng: np.random.Generator) -> Callable:
+    """Learn from at most `budget` steps of env. Return a function from observation to action."""
+    raise NotImplementedError
+
+
+# %%
+challenge.attempt(my_learner)
 
 # %% [markdown]
 # ## Summary

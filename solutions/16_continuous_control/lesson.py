@@ -1116,31 +1116,6 @@ if ready(train_off_policy, squashed_gaussian, soft_targets, soft_actor_update, s
         )
 
 # %% [markdown]
-# ## Challenge
-#
-# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
-#
-# A gantry crane's trolley moves east and north under a roof, with a load swinging from it on a rope. Bring it to its mark, 1.5 metres away, without setting the load swinging. You have **1,500 steps** of practice, which is 25 episodes.
-#
-# - An action is a push in each of the two directions, from $-1$ to $1$.
-# - A state is four pairs, each with an entry for each direction: the trolley's position, its velocity, the rope's angle, and its spin. The mark is at position 0.
-# - A step pays $-(\text{position}^2 + 30\, \text{angle}^2 + \text{push}^2)$, summed over the two directions.
-#
-# Return a policy: a function from a state to an action. It is scored in new episodes, on five seeds. Standing still scores about $-135$. The lesson's SAC, with `n_steps=budget`, reaches level 1. Level 2 takes some thought about how to get more from each step. For level 3, look hard at what kind of problem this is.
-
-# %%
-from rlcourse.challenges.gantry import challenge
-
-
-def my_learner(env: gymnasium.Env, budget: int, rng: np.random.Generator) -> Callable:
-    """Take at most `budget` steps in env, and return a function from a state to an action."""
-    raise NotImplementedError
-
-
-# %%
-challenge.attempt(my_learner)
-
-# %% [markdown]
 # ## Check your understanding
 #
 # **1.** Does each of these hold for an LQR? Answer with a list of three, each `"yes"` or `"no"`.
@@ -1198,6 +1173,31 @@ why_plans_disappoint = "c"
 
 # %%
 check(why_plans_disappoint, "why_plans_disappoint")
+
+# %% [markdown]
+# ## Challenge
+#
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
+#
+# A gantry crane's trolley moves east and north under a roof, with a load swinging from it on a rope. Bring it to its mark, 1.5 metres away, without setting the load swinging. You have **1,500 steps** of practice, which is 25 episodes.
+#
+# - An action is a push in each of the two directions, from $-1$ to $1$.
+# - A state is four pairs, each with an entry for each direction: the trolley's position, its velocity, the rope's angle, and its spin. The mark is at position 0.
+# - A step pays $-(\text{position}^2 + 30\, \text{angle}^2 + \text{push}^2)$, summed over the two directions.
+#
+# Return a policy: a function from a state to an action. It is scored in new episodes, on five seeds. Standing still scores about $-135$. The lesson's SAC, with `n_steps=budget`, reaches level 1. Level 2 takes some thought about how to get more from each step. For level 3, look hard at what kind of problem this is.
+
+# %%
+from rlcourse.challenges.gantry import challenge
+
+
+def my_learner(env: gymnasium.Env, budget: int, rng: np.random.Generator) -> Callable:
+    """Take at most `budget` steps in env, and return a function from a state to an action."""
+    raise NotImplementedError
+
+
+# %%
+challenge.attempt(my_learner)
 
 # %% [markdown]
 # ## Summary

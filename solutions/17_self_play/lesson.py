@@ -969,40 +969,6 @@ if ready(*all_parts):
 # It needs what we needed: a perfect simulator, and a game with nothing hidden.
 # MuZero drops the first need by learning its model. Games such as poker break the second, and call for the ideas of section 17.1.
 #
-# ## Challenge
-#
-# Here is a task with no recipe. It carries no points, and you may try it as often as you like. **Hex** is played here on 4 by 4 cells,
-# with the same kind of states and moves as before. X wins by joining the top row to the bottom row with a chain of touching cells, and
-# O by joining the left column to the right.
-# A cell touches six others: those beside, above and below it, and those to its upper right and lower left. There are no draws.
-
-# %%
-x_wins = "...X" + "O.X." + "OOX." + ".X.."
-draw_board(x_wins, title="X has joined top to bottom")
-
-# %% [markdown]
-# Your learner gets the game as `env`, and a budget of **40,000 moves**. Every call of `env.play` counts, inside a search too, and so does asking about a position that you made in some other way. `env.moves_left` says how many remain, and one more raises `BudgetSpent`, which you may import from `rlcourse.challenges.step_budget` and catch.
-#
-# Return a player that **does not search**, such as `make_player(env, agent.evaluate, 0)`. Its score is its share of 200 games, from random openings, against an opponent that mostly works on its shortest chain. Learn from `env` alone, without writing the rules into your own code.
-# To see a learning curve, call `env.record(player)` now and then, for example in `end_round`. That costs no moves.
-#
-# This lesson's agent and settings, stopped when the budget runs out, reach level 1. You can change the settings, and write a subclass of `SelfPlayAgent` with other methods, or with its own cached `evaluate`.
-# `help(SelfPlaySettings)` says what each setting does. Which of our choices were really about four in a row?
-
-
-# %%
-from rlcourse.challenges.hex import challenge
-
-
-def my_learner(env: Game, budget: int, rng: np.random.Generator) -> Callable:
-    """Learn within the budget, and return a function from a state to a move."""
-    raise NotImplementedError
-
-
-# %%
-challenge.attempt(my_learner)
-
-# %% [markdown]
 # ## Check your understanding
 #
 # **1.** In some game, each of your agent's 50 versions beats the one before it in nine games out of ten. What follows? Answer with a letter in quotes.
@@ -1043,6 +1009,40 @@ what_self_play_needs = ["no", "no", "yes", "yes"]
 
 # %%
 check(what_self_play_needs, "what_self_play_needs")
+
+# %% [markdown]
+# ## Challenge
+#
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like. **Hex** is played here on 4 by 4 cells,
+# with the same kind of states and moves as before. X wins by joining the top row to the bottom row with a chain of touching cells, and
+# O by joining the left column to the right.
+# A cell touches six others: those beside, above and below it, and those to its upper right and lower left. There are no draws.
+
+# %%
+x_wins = "...X" + "O.X." + "OOX." + ".X.."
+draw_board(x_wins, title="X has joined top to bottom")
+
+# %% [markdown]
+# Your learner gets the game as `env`, and a budget of **40,000 moves**. Every call of `env.play` counts, inside a search too, and so does asking about a position that you made in some other way. `env.moves_left` says how many remain, and one more raises `BudgetSpent`, which you may import from `rlcourse.challenges.step_budget` and catch.
+#
+# Return a player that **does not search**, such as `make_player(env, agent.evaluate, 0)`. Its score is its share of 200 games, from random openings, against an opponent that mostly works on its shortest chain. Learn from `env` alone, without writing the rules into your own code.
+# To see a learning curve, call `env.record(player)` now and then, for example in `end_round`. That costs no moves.
+#
+# This lesson's agent and settings, stopped when the budget runs out, reach level 1. You can change the settings, and write a subclass of `SelfPlayAgent` with other methods, or with its own cached `evaluate`.
+# `help(SelfPlaySettings)` says what each setting does. Which of our choices were really about four in a row?
+
+
+# %%
+from rlcourse.challenges.hex import challenge
+
+
+def my_learner(env: Game, budget: int, rng: np.random.Generator) -> Callable:
+    """Learn within the budget, and return a function from a state to a move."""
+    raise NotImplementedError
+
+
+# %%
+challenge.attempt(my_learner)
 
 # %% [markdown]
 # ## Summary

@@ -980,41 +980,6 @@ if ready(*grpo_parts) and USE_HUB_MODEL:
         print(question, "->", repr(reply))
 
 # %% [markdown]
-# ## Challenge: a verifier that costs money
-#
-# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
-#
-# Our verifier was free. A real one may have to run a whole test suite, or ask a person. The base model has also read subtractions, by
-# a writer who forgot most borrows. Teach it to subtract with only **1,024 calls of the verifier**.
-#
-# A prompt is like `632-585=`. The right reply always has three digits, backwards, so here it is `740.` Your learner is given an `env` with:
-#
-# | Name | Is |
-# |---|---|
-# | `env.model` | a fresh copy of the base model. Train it in place. |
-# | `env.draw_prompts(n, rng)` | new training prompts. These are free, and so is sampling. |
-# | `env.verify(prompt, reply)` | 1 or 0. Each call counts, and one too many is an error. |
-# | `env.calls_left` | how many calls remain |
-#
-# The score is the model's held-out accuracy, over three seeds. The levels are 0.5, 0.76 and 0.94, and "random play" is the base model as it came. You may use any method that learns from the verifier's marks. Working out the differences in Python, to
-# mark replies or to train on them, would miss the point.
-#
-# `run_grpo` with eight steps of the lesson's settings reaches level 1. To go further, ask of each call: did it tell me something new,
-# and have I used all that it told me?
-
-# %%
-from rlcourse.challenges.subtraction import Subtraction, challenge
-
-
-def my_learner(env: Subtraction, budget: int, rng: np.random.Generator) -> None:
-    """Train env.model, with at most `budget` calls of env.verify."""
-    raise NotImplementedError
-
-
-# %%
-challenge.attempt(my_learner)
-
-# %% [markdown]
 # ## Check your understanding
 #
 # **1.** A group has 8 replies, and $\beta = 0$. Does this group give the model any gradient? Answer with a list of three, each `"yes"` or `"no"`.
@@ -1074,6 +1039,41 @@ check(clip_with_one_update, "clip_with_one_update")
 #
 # With that stricter verifier, I would compare pass@k for the base model and the trained one, up to a large k. If the base model catches up, RL has mostly made its existing successes likelier. Tasks that only the trained model solves, however many tries the base model has, would be evidence of something new.
 # ### END SOLUTION
+
+# %% [markdown]
+# ## Challenge
+#
+# Here is a task with no recipe. It carries no points, and you may try it as often as you like.
+#
+# Our verifier was free. A real one may have to run a whole test suite, or ask a person. The base model has also read subtractions, by
+# a writer who forgot most borrows. Teach it to subtract with only **1,024 calls of the verifier**.
+#
+# A prompt is like `632-585=`. The right reply always has three digits, backwards, so here it is `740.` Your learner is given an `env` with:
+#
+# | Name | Is |
+# |---|---|
+# | `env.model` | a fresh copy of the base model. Train it in place. |
+# | `env.draw_prompts(n, rng)` | new training prompts. These are free, and so is sampling. |
+# | `env.verify(prompt, reply)` | 1 or 0. Each call counts, and one too many is an error. |
+# | `env.calls_left` | how many calls remain |
+#
+# The score is the model's held-out accuracy, over three seeds. The levels are 0.5, 0.76 and 0.94, and "random play" is the base model as it came. You may use any method that learns from the verifier's marks. Working out the differences in Python, to
+# mark replies or to train on them, would miss the point.
+#
+# `run_grpo` with eight steps of the lesson's settings reaches level 1. To go further, ask of each call: did it tell me something new,
+# and have I used all that it told me?
+
+# %%
+from rlcourse.challenges.subtraction import Subtraction, challenge
+
+
+def my_learner(env: Subtraction, budget: int, rng: np.random.Generator) -> None:
+    """Train env.model, with at most `budget` calls of env.verify."""
+    raise NotImplementedError
+
+
+# %%
+challenge.attempt(my_learner)
 
 # %% [markdown]
 # ## Summary
