@@ -24,36 +24,45 @@ from tests.term.lms_files import ADA, ZOE
 pytestmark = pytest.mark.xdist_group("lowest versions")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = ("instructor", "cluster")
-REQUIRED = [
-    Requirement(line)
-    for lines in (PROJECT["dependencies"], *map(PROJECT["optional-dependencies"].get, EXTRAS))
-    for line in lines
+FOR_STUDENTS = [Requirement(line) for line in PROJECT["dependencies"]]
+FOR_INSTRUCTORS = [
+    Requirement(line) for extra in EXTRAS for line in PROJECT["optional-dependencies"][extra]
 ]
+REQUIRED = FOR_STUDENTS + FOR_INSTRUCTORS
 
 
 def test_every_dependency_has_a_floor():
     assert [str(requirement) for requirement in REQUIRED if not requirement.specifier] == []
 
 
-@pytest.fixture(scope="module")
-def scripts(tmp_path_factory):
-    """The commands of an environment that has each dependency at its floor."""
-    venv = tmp_path_factory.mktemp("lowest")
+def lowest_environment(venv, required, at_their_floors):
     run("uv", "venv", "--python", sys.executable, venv)
     install = ["uv", "pip", "install", "--python", venv]
-    run(*install, "--resolution", "lowest-direct", *map(str, REQUIRED))
+    run(*install, "--resolution", "lowest-direct", *map(str, required))
     run(*install, "--no-deps", "--editable", ROOT)
     listed = json.loads(run("uv", "pip", "list", "--python", venv, "--format", "json").stdout)
     versions = {canonicalize_name(line["name"]): line["version"] for line in listed}
-    for wanted in (requirement for requirement in REQUIRED if not requirement.marker):
+    for wanted in (requirement for requirement in at_their_floors if not requirement.marker):
         floor = next(bound.version for bound in wanted.specifier if bound.operator == ">=")
         assert versions[wanted.name].startswith(floor), f"Nobody can install {wanted} at its floor"
     yield venv / "bin"
     shutil.rmtree(venv)
 
 
+@pytest.fixture
+def students_scripts(tmp_path):
+    yield from lowest_environment(tmp_path / "lowest", FOR_STUDENTS, FOR_STUDENTS)
+
+
+@pytest.fixture
+def instructors_scripts(tmp_path):
+    """nbgrader needs a later IPython and Jupyter than a student does."""
+    yield from lowest_environment(tmp_path / "lowest", REQUIRED, FOR_INSTRUCTORS)
+
+
 @pytest.mark.slow
-def test_a_student_works_a_lesson_and_hands_it_in(scripts, tmp_path, monkeypatch):
+def test_a_student_works_a_lesson_and_hands_it_in(students_scripts, tmp_path, monkeypatch):
+    scripts = students_scripts
     work = tmp_path / "work"
     work.mkdir()
     blank = read_notebook(ROOT / "notebooks" / f"{NAME}.ipynb")
@@ -79,7 +88,9 @@ def test_a_student_works_a_lesson_and_hands_it_in(scripts, tmp_path, monkeypatch
 
 
 @pytest.mark.slow
-def test_an_instructor_takes_an_assignment_from_release_to_export(scripts, tmp_path):
+def test_an_instructor_takes_an_assignment_from_release_to_export(instructors_scripts, tmp_path):
+    scripts = instructors_scripts
+
     def rlgrade(*words):
         return run(scripts / "rlgrade", *words, cwd=course.root).stdout
 

@@ -22,7 +22,7 @@ def test_a_game_is_won_by_clicking_and_the_agent_opens_the_next(tmp_path):
     with jupyter_server([BIN / "jupyter-lab"], tmp_path) as address, chromium() as page:
         open_notebook(page, address, "board")
         command(page, "notebook:run-all-cells")
-        cells, status = page.locator(".widget-gridbox button"), page.locator(".widget-label")
+        cells, status = page.locator(".widget-gridbox button"), page.locator(".rlcourse-status")
 
         def expect_board(state, message):
             expect(cells).to_have_text([mark.strip(".") for mark in state])
