@@ -125,7 +125,11 @@ def beside_stock(results: Results, lesson: Lesson, size: int) -> None:
 
 
 def run(results: Results, quick: bool) -> None:
-    lessons = {lesson.name: lesson for lesson in find_lessons(None) if not lesson.needs_torch}
+    lessons = {
+        lesson.name: lesson
+        for lesson in find_lessons(None)
+        if lesson.name[0].isdigit() and not lesson.needs_torch
+    }
     timed = [lessons[STOCK_LESSON]] if quick else list(lessons.values())
     time_lessons(results, timed, 2 if quick else SIZE)
     beside_stock(results, lessons[STOCK_LESSON], 2 if quick else STOCK_SIZE)
