@@ -74,6 +74,8 @@ def test_a_student_works_a_lesson_and_hands_it_in(students_scripts, tmp_path, mo
     run(scripts / "rlcourse", "exam", "--seed", 1, cwd=work)
     assert len(list(work.glob("*.ipynb"))) == 2
 
+    # The floor of ipywidgets is Colab's. In JupyterLab, version 7 needs its own front end.
+    run("uv", "pip", "install", "--python", scripts.parent, "jupyterlab-widgets<3")
     monkeypatch.setattr(browser, "BIN", scripts)
     with (
         browser.jupyter_server([scripts / "rlcourse", "lab", work], tmp_path) as address,
@@ -82,7 +84,7 @@ def test_a_student_works_a_lesson_and_hands_it_in(students_scripts, tmp_path, mo
         browser.open_notebook(page, address, NAME)
         browser.command(page, "notebook:run-all-cells")
         expect(page.locator(".rlcourse-card[data-status=passed]")).to_have_count(12)
-        expect(page.locator("img.widget-image").first).to_be_attached()
+        expect(page.locator("img.widget-image").first).to_be_attached(timeout=20_000)
         expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
         expect(page.locator(".validate-button")).to_have_count(0)
 
