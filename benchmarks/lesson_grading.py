@@ -128,7 +128,7 @@ def run(results: Results, quick: bool) -> None:
     lessons = {
         lesson.name: lesson
         for lesson in find_lessons(None)
-        if lesson.name[0].isdigit() and not lesson.needs_torch
+        if lesson.exercises and not lesson.needs_torch
     }
     timed = [lessons[STOCK_LESSON]] if quick else list(lessons.values())
     time_lessons(results, timed, 2 if quick else SIZE)
